@@ -24,6 +24,7 @@ from harness import machine
 from odds_fresh import FRESH
 from odds_further import FURTHER
 from odds_games import GAMES
+from odds_long_games import LONG_GAMES
 from odds_more_games import MORE_GAMES
 from odds_peers import CASES, Case
 from odds_puzzles import PUZZLES
@@ -38,6 +39,7 @@ from rulec.runtime.errors import RulesError
 from rulec.syntax.lines.source import read_source
 
 PEERS = ("icepool", "dyce", "dicetables")
+TUNED = {"games": GAMES, "more_games": MORE_GAMES, "puzzles": PUZZLES, "long_games": LONG_GAMES}
 RUNS = 15
 SECONDS = 1
 """A way that has taken this long in all is not run again."""
@@ -106,9 +108,9 @@ def main() -> None:
         compare_with_icepool(pack_of("odds_fresh.rules"), chosen(FRESH))
         return
     if "--games" in sys.argv:
-        compare_with_icepool(pack_of("odds_games.rules"), chosen(GAMES))
-        compare_with_icepool(pack_of("odds_more_games.rules"), chosen(MORE_GAMES))
-        compare_with_icepool(pack_of("odds_puzzles.rules"), chosen(PUZZLES))
+        for name, cases in TUNED.items():
+            if chosen(cases):
+                compare_with_icepool(pack_of(f"odds_{name}.rules"), chosen(cases))
         return
     pack = pack_of("odds.rules")
     ratios = [ratio for cases in (CASES, FURTHER) if chosen(cases) for ratio in compare(pack, chosen(cases))]
