@@ -19,7 +19,7 @@ def test_a_random_program_has_the_odds_that_running_it_gives(seed, monkeypatch):
     if seed % 2:
         # These programs are too small for the ways that are kept for many states.
         for name in (
-            "moves.FEW_TO_ADD",
+            "convolution.FEW_TO_ADD",
             "factors.FEW_TO_SET_ASIDE",
         ):
             monkeypatch.setattr(f"rulec.odds.solve.{name}", 0)

@@ -13,7 +13,7 @@ from support.random_loops import UNRESOLVED, Loops, TooMany
 
 SEEDS = int(os.environ.get("RULEC_SEEDS", "60"))
 THRESHOLDS = (
-    "moves.FEW_TO_ADD",
+    "convolution.FEW_TO_ADD",
     "factors.FEW_TO_SET_ASIDE",
     "loops.FEW_TO_TALLY",
     "loops.SHARED_SHAPE",

@@ -10,6 +10,7 @@ from icepool import d6, d8, d10, d12, d20
 
 from rulec.check.question import check_question
 from rulec.odds.engine import TooLarge
+from rulec.odds.passes.loop_stretches import Stretches
 from rulec.odds.solve.plan import Plan
 from rulec.runtime.errors import RulesError
 from support import built, compiled
@@ -411,7 +412,7 @@ def test_a_loop_that_tries_again_has_the_odds_of_its_chain(question, monkeypatch
     game = built(TRIES)
     found, _ = odds_and_work(game, question)
     monkeypatch.setattr(Plan, "multiplies", False)
-    monkeypatch.setattr("rulec.odds.solve.plan.reads_pool_whole", lambda body: False)
+    monkeypatch.setattr(Stretches, "as_calls", lambda self: self.body)
     assert found == odds_and_work(game, question)[0]
 
 

@@ -6,28 +6,33 @@ A part can then be dropped, kept apart or tallied by itself, and no turn makes a
 from __future__ import annotations
 
 from itertools import count
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from rulec.ir import nodes as ir
 from rulec.ir.module import Module
 from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
 from rulec.ir.walk import assigned, expressions, inside_changed, rebuilt, statements
+from rulec.odds.analysis.fields_read import Expand, fields_read
 from rulec.odds.analysis.trees import Body, Statement, is_among, loops_that_roll, variant
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
 
 MOST_PARTS = 12
+Called = TypeVar("Called", ir.Call, ir.Result)
 _SIGNS = {Op.ADD_PER: Op.ADD, Op.SUBTRACT_PER: Op.SUBTRACT}
 _CHANGES = frozenset((Op.WITH_FIELD, Op.WITH_MEMBER, *_SIGNS))
 
 
-def taken_apart(body: Body, parameters: tuple[str, ...], module: Module) -> Body:
+def taken_apart(body: Body, parameters: tuple[str, ...], module: Module, function: Expand) -> Body:
     """The same list if there is nothing to take apart."""
     tried: set[str] = set()
     while whole := next((x for x in _changed_in_loops(body) if x.name not in tried), None):
         tried.add(whole.name)
         if (parts := _parts(whole, module)) and _keeps_its_type(whole, body):
-            splitter = _Splitter(whole, parts, len(tried))
+            splitter = _Splitter(whole, parts, len(tried), function)
             first = splitter.spread(body[0].line, whole) if whole.name in parameters else []
             body = first + splitter.block(body)
     return body
@@ -73,8 +78,8 @@ def _outline(kind: t.Type) -> object:
 
 
 class _Splitter:
-    def __init__(self, whole: ir.Local, parts: dict[str, ir.Local], number: int) -> None:
-        self.whole, self.parts, self.own = whole, parts, {whole.name}
+    def __init__(self, whole: ir.Local, parts: dict[str, ir.Local], number: int, function: Expand) -> None:
+        self.whole, self.parts, self.own, self.function = whole, parts, {whole.name}, function
         self.names = (f"%part{number}_{at}" for at in count())
 
     def block(self, body: Body) -> Body:
@@ -82,12 +87,25 @@ class _Splitter:
         for statement in body:
             if type(statement) is ir.Let and statement.name in self.own:
                 result += self._set(statement.line, statement.value)
+            elif isinstance(statement, ir.Sample) and type(statement.source) is ir.Result:
+                result.append(replace(statement, source=self._handed(statement.source)))
             elif type(statement) is not ir.Note:
                 result.append(inside_changed(rebuilt(statement, self._read), self.block))
         return result
 
+    def _handed(self, call: Called) -> Called:
+        """With none for the fields that the steps never read, so that the call does not depend on those."""
+        given = list(map(self._read, call.arguments))
+        for at, argument in enumerate(call.arguments if isinstance(self.whole.type, t.RecordType) else ()):
+            if is_among(argument, self.own) and (read := fields_read(call.function, at, self.function)) is not None:
+                parts = tuple([part if key in read else ir.NONE for key, part in self.parts.items()])
+                given[at] = ir.Apply(self.whole.type, Op.RECORD, parts, tuple(self.parts))
+        return replace(call, arguments=tuple(given))
+
     def _read(self, expr: ir.Expr) -> ir.Expr:
         match expr:
+            case ir.Call():
+                return self._handed(expr)
             case ir.Local(name=self.whole.name):
                 op = Op.RECORD if isinstance(self.whole.type, t.RecordType) else Op.PER
                 return ir.Apply(self.whole.type, op, tuple(self.parts.values()), tuple(self.parts))

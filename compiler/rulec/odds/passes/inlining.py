@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from rulec.ir import nodes as ir
 from rulec.ir.module import Module
 from rulec.ir.operations import Op
-from rulec.ir.walk import assigned, inside_changed, rebuilt, statements
+from rulec.ir.walk import assigned, expressions, inside_changed, rebuilt, statements, statements_changed
 from rulec.odds.analysis.trees import Body, Source, Statement, is_among, leaves, loops_that_roll, variant
 from rulec.pack import types as t
 from rulec.pack.model import Pack
@@ -21,6 +21,8 @@ from rulec.pack.model import Pack
 MOST_STATEMENTS = 40
 MOST_RETURNS = 6
 MOST_CALLS = 12
+_PLAIN = frozenset((ir.Let, ir.If, ir.Return, ir.Fail, ir.Total, ir.Result, ir.Faces, ir.Place, ir.Pick))
+_SETTERS = frozenset((Op.WITH_FIELD, Op.WITH_MEMBER))
 
 
 class Inliner:
@@ -53,18 +55,18 @@ class Inliner:
         records = [given.type for given in call.arguments if isinstance(given.type, (t.RecordType, t.PerType))]
         if not records or call.function.kind != "steps" or call.function.part:
             return False
-        # Amounts and dice stand in a state with their symbols, which are dear to look up on every turn.
-        if any(map(self.module.representations.vary, records)):
-            return False
         steps = self.pack.steps[call.function.id]
         if not (
             any(each.changes for each in steps.parameters) or (type(call) is ir.Result and steps.result in records)
         ):
             return False
         flat = [each for each in statements(self.function(call.function).body) if type(each) is not ir.Note]
+        # Amounts and dice that change stand in a state with their symbols, which are dear to look up on every turn.
+        made = [x.arguments[-1].type for x in expressions(flat) if type(x) is ir.Apply and x.op in _SETTERS]
+        if any(map(self.module.representations.vary, made + [steps.result] * (steps.result in records))):
+            return False
         kinds = [type(each.source if isinstance(each, ir.Sample) else each) for each in flat]
-        plain = set(kinds) <= {ir.Let, ir.If, ir.Return, ir.Fail, ir.Total, ir.Result}
-        return plain and len(flat) <= MOST_STATEMENTS and kinds.count(ir.Return) <= MOST_RETURNS
+        return set(kinds) <= _PLAIN and len(flat) <= MOST_STATEMENTS and kinds.count(ir.Return) <= MOST_RETURNS
 
     def _written_out(self, statement: Statement, call: ir.Result | ir.Call, pending: Body, mark: str) -> Body:
         """A variable that is copied in and back out is changed in place. Its copy back is taken from `pending`."""
@@ -95,12 +97,25 @@ class Inliner:
             expr = rebuilt(expr, read)
             return replace(expr, variable=renamed(expr.variable)) if type(expr) is ir.Comprehension else expr
 
+        def returned(value: ir.Expr) -> Body:
+            """Steps that change their arguments give a record of those and their result, which need not be made."""
+            if not comes_back:
+                return [ir.Let(line, target, value)]
+            assert type(value) is ir.Apply
+            fields = zip(value.names, value.arguments, strict=True)
+            return [ir.Let(line, variant(target, f"f{name}"), part) for name, part in fields if name not in in_place]
+
+        def taken(expr: ir.Expr) -> ir.Expr:
+            if type(expr) is ir.Apply and expr.op is Op.FIELD and is_among(expr.arguments[0], {target}):
+                return ir.Local(expr.type, variant(target, f"f{expr.names[0]}"))
+            return rebuilt(expr, taken)
+
         def block(body: Body) -> Body:
             """What follows a `return` moves to the other side of its test."""
             result: Body = []
             for at, each in enumerate(body):
                 if type(each) is ir.Return:
-                    return [*result, ir.Let(line, target, read(each.value))]
+                    return result + returned(read(each.value))
                 if isinstance(each, ir.If) and leaves([each]):
                     sides = [block(side + body[at + 1 :]) for side in (each.then, each.otherwise)]
                     return [*result, ir.If(line, read(each.test), *sides)]
@@ -109,5 +124,6 @@ class Inliner:
                     result.append(replace(own, name=renamed(own.name)) if isinstance(own, (ir.Let, ir.Sample)) else own)
             return result
 
+        pending[:] = statements_changed(pending, taken) if comes_back else pending
         copies: Body = [ir.Let(line, renamed(name), value) for name, value in given.items() if name not in names]
         return copies + block(callee.body)

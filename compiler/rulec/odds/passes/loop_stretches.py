@@ -1,53 +1,213 @@
-"""Takes the pools out of walks, which are for the machine to solve, so that circuits can read them."""
+"""Takes the rolls out of a loop's turn. Each stretch of them becomes a call, which is handed as little as will do.
+
+Its odds are then worked out once for many states, by a circuit if it reads a pool, and each state meets only what
+comes of all its rolls together.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from msgspec import Struct
 
 from rulec.ir import nodes as ir
+from rulec.ir.module import Module
 from rulec.ir.operations import Op
-from rulec.ir.walk import assigned, expressions, free_names, inside_changed, statements, statements_changed
-from rulec.odds.analysis.invariants import hoisted
-from rulec.odds.analysis.trees import Body, Statement, leaves, locals_read, rolls_pool
+from rulec.ir.walk import assigned, expressions, free_names, inside_changed, rebuilt, statements, statements_changed
+from rulec.odds.analysis.binding_times import only_taking
+from rulec.odds.analysis.fallibility import may_fail
+from rulec.odds.analysis.live_names import (
+    NO_NAMES,
+    Names,
+    blocks_changed,
+    live_after_turn,
+    live_along,
+    live_before,
+    varying_in,
+)
+from rulec.odds.analysis.many_rolls import holds_many_rolls, reads_pool_whole
+from rulec.odds.analysis.reads import summarised
+from rulec.odds.analysis.trees import Body, Statement, rolls_pool
 from rulec.odds.analysis.walks import is_walk
+from rulec.odds.passes.slicing import Inseparable, Setting, Slices, sliced
 from rulec.pack import types as t
+from rulec.pack.type_facts import is_whole, optional, present
 
-Outline = Callable[[Body, tuple[ir.Local, ...]], ir.Result | None]
-"""Makes a function of some statements and the variables that they are handed, unless they touch a deck."""
+STRETCH = "%stretch"
+LONGEST = 60
+"""The most statements of one block in a stretch."""
+MOST_NUMBERS = 2
+"""With more among its arguments, few calls would be alike."""
 
 
-def as_calls(body: Body, parameters: tuple[str, ...], outline: Outline) -> Body:
-    """Each stretch of a loop's turn that rolls a pool becomes a call, which gives back what is read of it later."""
-    flat = list(statements(body))
+class Host(Struct):
+    module: Module
+    outline: Callable[[Body, tuple[ir.Local, ...]], ir.Result]
+    """Makes a function of some statements and the variables that they are handed."""
+    decks: Callable[[Body], Sequence[str]]
+    may_require: Callable[[Sequence[Struct]], bool]
 
-    def block(part: Body, known: set[str], in_loop: bool) -> Body:
-        result: Body = []
-        known = set(known)
-        for straight, group in groupby(part, _is_straight):
-            stretch = list(group)
-            if in_loop and straight and any(map(rolls_pool, statements(stretch))):
-                result += _called(stretch, known, flat, outline)
-                known.update(filter(None, map(assigned, statements(stretch))))
-                continue
-            for statement in stretch:
-                known.add(assigned(statement) or "")
-                looping = in_loop or is_walk(statement, body, parameters)
-                result.append(inside_changed(statement, lambda inner: block(inner, known, looping)))  # noqa: B023
-                if isinstance(statement, ir.If):
-                    known.update(filter(None, map(assigned, statements([statement]))))
+
+class Stretches:
+    def __init__(self, body: Body, function: ir.Function[Any], host: Host) -> None:
+        self.body, self.parameters, self.host = body, function.parameters, host
+        self.prefixes = (f"{STRETCH}{function.name.part}_{number}_" for number in count())
+        """For new variables. The function may itself be a stretch."""
+        self.varying = varying_in(body)
+
+    def as_calls(self) -> Body:
+        return self._block(self.body, NO_NAMES, NO_NAMES, None)
+
+    @cached_property
+    def types(self) -> dict[str, t.Type]:
+        """A variable has a narrower type behind a test."""
+        flat = [each for each in statements(self.body) if type(each) is not ir.Note]
+        seen: dict[str, list[t.Type]] = defaultdict(list)
+        for local in expressions(flat):
+            if type(local) is ir.Local:
+                seen[local.name].append(local.type)
+        for let in flat:
+            if type(let) is ir.Let:
+                seen[let.name].append(let.value.type)
+        return {name: _widest(kinds) for name, kinds in seen.items()}
+
+    def _block(self, body: Body, after: Names, at_break: Names, carried: Names | None) -> Body:
+        """`carried` has what a turn hands on to the next. Outside turns it is None, or empty after a walk."""
+        if not _samples(body):
+            return body
+        body = [each for each in body if type(each) is not ir.Note]
+        live, result, at = live_along(body, after, at_break), Body(), 0
+        while at < len(body):
+            statement, rolls = body[at], _samples([body[at]])
+            if rolls and carried is not None:
+                start = self._start(body, at, result, carried)
+                end = _end(body, start, at, live, after | at_break)
+                if found := self._longest(body[start:end], at - start, live[start:], at_break, carried):
+                    result[len(result) - at + start :], at = found[1], start + found[0]
+                    continue
+            at += 1
+            inner = carried
+            if rolls and isinstance(statement, (ir.Each, ir.Loop)):
+                walks, inner = is_walk(statement, self.body, self.parameters), live_after_turn(statement, live[at])
+                inner = inner & self.varying if walks or self._stays(statement, inner) else None
+                carried = NO_NAMES if carried is None and walks else carried
+            result.append(self._inside(statement, live[at], at_break, inner))
         return result
 
-    return block(body, set(parameters), False)
+    def _inside(self, statement: Statement, after: Names, at_break: Names, carried: Names | None) -> Statement:
+        return blocks_changed(statement, lambda body, x, y: self._block(body, x, y, carried), after, at_break)
+
+    def _stays(self, loop: Statement, onward: Names) -> bool:
+        """Of a loop that is no walk: whether it is left to the machine, and not to a circuit or to `repeats`."""
+        changed = onward & set(map(assigned, statements([loop])))
+        return len(changed) > 1 and not holds_many_rolls([loop], self.host.module)
+
+    def _start(self, body: Body, at: int, done: Body, carried: Names) -> int:
+        """What is set to the same on every turn, just before the rolls, is set within the call and is no argument."""
+        start = at
+        while start and len(done) > at - start and type(let := body[start - 1]) is ir.Let:
+            if done[start - at - 1] is not let or let.name in carried or free_names(let) & self.varying:
+                break
+            start -= 1
+        return start
+
+    def _longest(
+        self, stretch: Body, first_roll: int, live: list[Names], at_break: Names, carried: Names
+    ) -> tuple[int, Body] | None:
+        """How many of the statements a call replaces, and what stands for them then."""
+        end = next((at for at, each in enumerate(stretch) if self.host.decks([each])), len(stretch))
+        while end > first_roll:
+            samples = _samples(stretch[:end])
+            if not ((carried and len(samples) > 1) or any(map(rolls_pool, samples))):
+                break
+            try:
+                made = self._called(stretch[:end], live[end], at_break, carried)
+                return (end, made) if made else None
+            except Inseparable as error:
+                end = error.place
+        return None
+
+    def _called(self, stretch: Body, after: Names, at_break: Names, carried: Names) -> Body | None:
+        prefix, samples = next(self.prefixes), _samples(stretch)
+        pooled = any(map(rolls_pool, samples)) and reads_pool_whole(summarised(stretch))
+        if not (pooled or (carried and len(samples) > 1)):
+            return None
+        before, stretch = self._hoisted(stretch, prefix)
+        changed = set(map(assigned, statements(stretch)))
+        inputs = live_before(stretch, after & changed, at_break & changed)
+        taking = only_taking(stretch, inputs & self.varying, self.types)
+        setting = Setting(inputs, after | at_break, self.types, self.host.may_require, prefix, pooled)
+        try:
+            parts = sliced(stretch, taking, setting)
+        except Inseparable:
+            if not pooled:
+                raise
+            # A pool must not be cut off from its readers, so the call is handed all but what it only adds to.
+            parts = sliced(stretch, {name for name in taking if _only_added_to(name, stretch)}, setting)
+        rolling, result = _returning(parts, prefix)
+        given = sorted(live_before(rolling, NO_NAMES, NO_NAMES))
+        numbers = [name for name in given if name in self.varying and self.types[name] != "bool"]
+        if not parts.outputs or not (pooled or (carried - set(given) and len(numbers) <= MOST_NUMBERS)):
+            return None
+        call = self.host.outline(rolling, tuple([ir.Local(self.types[name], name) for name in given]))
+        lets = [
+            ir.Let(samples[0].line, each.name, ir.Apply(each.type, Op.FIELD, (result,), (f"v{at}",)))
+            for at, each in enumerate(parts.outputs)
+            if each is not result
+        ]
+        return [*before, ir.Sample(samples[0].line, result.name, call), *lets, *parts.applying]
+
+    def _hoisted(self, stretch: Body, prefix: str) -> tuple[Body, Body]:
+        """Works out beforehand what is read of the state as it comes in, such as `health < 10`."""
+        flat = list(statements(stretch))
+        # What may be none is only to be read behind its test.
+        tests = [x for x in expressions(flat) if type(x) is ir.Apply and x.op in (Op.IS_NONE, Op.IS_SOME)]
+        changed: set[str | None] = set().union(*map(free_names, tests))
+        before: Body = []
+
+        def hoisted(expr: ir.Expr) -> ir.Expr:
+            if type(expr) is ir.Local or (read := free_names(expr)).isdisjoint(self.varying):
+                return expr
+            if not (expr.type == "bool" or is_whole(expr.type)) or read & changed or may_fail(expr):
+                return expr if type(expr) is ir.Comprehension else rebuilt(expr, hoisted)
+            name = next((x.name for x in before if type(x) is ir.Let and x.value == expr), f"{prefix}in{len(before)}")
+            if name not in self.varying:
+                before.append(ir.Let(stretch[0].line, name, expr))
+                self.varying.add(name)
+                self.types[name] = _widest([expr.type])
+            return ir.Local(expr.type, name)
+
+        result: Body = []
+        for statement in stretch:
+            if isinstance(statement, (ir.If, ir.Sample)):
+                statement = rebuilt(statement, hoisted)
+            changed.update(map(assigned, statements([statement])))
+            result += statements_changed([statement], hoisted)
+        return before, result
 
 
-def _is_straight(statement: Statement) -> bool:
-    return not leaves([statement]) and ir.Loop not in map(type, statements([statement]))
+def _samples(body: Body) -> Body:
+    return [each for each in statements(body) if type(each) is ir.Sample]
 
 
-def _has_lists(statement: Statement) -> bool:
-    inside = list(statements([statement]))
-    return any(map(rolls_pool, inside)) or any(type(x.type) is t.ListType for x in locals_read(inside).values())
+def _end(body: Body, start: int, first_roll: int, live: list[Names], lasting: Names) -> int:
+    """A stretch ends where nothing that it has set is still in use, but for what outlasts the block."""
+    end = first_roll + 1
+    changed = set(map(assigned, statements(body[start:end])))
+    while end < min(len(body), start + LONGEST) and (live[end] - lasting) & changed:
+        changed.update(map(assigned, statements([body[end]])))
+        end += 1
+    return end
+
+
+def _widest(kinds: list[t.Type]) -> t.Type:
+    known = [kind for kind in map(present, kinds) if kind != ir.OPAQUE]
+    found = next((kind for kind in known if not is_whole(kind)), "int" if known else ir.OPAQUE)
+    return optional(found) if any(kind != present(kind) for kind in kinds) else found
 
 
 def _only_added_to(name: str, body: Body) -> bool:
@@ -62,41 +222,19 @@ def _only_added_to(name: str, body: Body) -> bool:
     return True
 
 
-def _called(stretch: Body, known: set[str], whole: Body, outline: Outline) -> Body:
-    """The fewer its arguments, the more calls are alike. So what can be is worked out before it, or after."""
-    places = [at for at, statement in enumerate(stretch) if _has_lists(statement)]
-    before, core, after = stretch[: places[0]], stretch[places[0] : places[-1] + 1], stretch[places[-1] + 1 :]
-    own, changed = set(map(id, statements(core))), set(filter(None, map(assigned, statements(core))))
-    once: dict[str, ir.Expr] = {}
-    prefix = f"%once{next(at for at, each in enumerate(whole) if each is core[0])}_"
-    # What may be none is only to be read behind its test.
-    tests = [x for x in expressions(statements(core)) if type(x) is ir.Apply and x.op in (Op.IS_NONE, Op.IS_SOME)]
-    core, varying = list(core), set[str]().union(*map(free_names, tests))
-    for at, statement in enumerate(core):
-        varying.update(filter(None, map(assigned, statements([statement]))))
-        (core[at],) = statements_changed([statement], lambda expr: hoisted(expr, varying, once, prefix, False))
-    before = [*before, *[ir.Let(core[0].line, name, value) for name, value in once.items()]]
-    known = known.union(filter(None, map(assigned, statements(before))))
-    read = locals_read(list(statements(core)))
-    later = locals_read([each for each in whole if id(each) not in own])
-    given = {
-        name: local for name, local in (later | read).items() if name in known and (name in read or name in changed)
-    }
-    kept = tuple([local for name, local in (given | later).items() if name in changed])
-    # A total that it only adds to need not be handed over: it gives back the gain.
-    totals = [name for name in given if name in changed and _only_added_to(name, core)]
-    core = [*[ir.Let(core[0].line, name, ir.Constant("int", 0)) for name in totals], *core]
-    given = {name: local for name, local in given.items() if name not in totals}
-    kind = t.RecordType(tuple([t.FieldType(f"v{at}", local.type) for at, local in enumerate(kept)]))
-    line, names = stretch[0].line, tuple([field.name for field in kind.fields])
-    if not kept or any(local.type == ir.OPAQUE for local in kept):
-        return stretch
-    if not (call := outline([*core, ir.Return(line, ir.Apply(kind, Op.RECORD, kept, names))], tuple(given.values()))):
-        return stretch
-    result = ir.Local(kind, f"%stretch{call.function.part}")
-    fields = [ir.Apply(local.type, Op.FIELD, (result,), (name,)) for local, name in zip(kept, names, strict=True)]
-    lets = [
-        ir.Let(line, local.name, ir.Apply("int", Op.ADD, (local, field)) if local.name in totals else field)
-        for local, field in zip(kept, fields, strict=True)
-    ]
-    return [*before, ir.Sample(line, result.name, call), *lets, *after]
+def _returning(parts: Slices, prefix: str) -> tuple[Body, ir.Local]:
+    """The function's body, which gives its one output or a record of them, and the variable that takes this."""
+    names = tuple([f"v{at}" for at in range(len(parts.outputs))])
+    kinds = [each.type if each.type in ("int", "bool") else optional(each.type) for each in parts.outputs]
+    kind = t.RecordType(tuple(map(t.FieldType, names, kinds)))
+    value = parts.outputs[0] if len(names) == 1 else ir.Apply(kind, Op.RECORD, tuple(parts.outputs), names)
+
+    def block(body: Body) -> Body:
+        return [ir.Return(x.line, value) if type(x) is ir.Return else inside_changed(x, block) for x in body]
+
+    return block(parts.rolling), value if type(value) is ir.Local else ir.Local(kind, prefix)
+
+
+def is_stretch(name: str) -> bool:
+    """Whether a variable takes the record that a stretch gives. Only the lets that follow the call read that."""
+    return name.startswith(STRETCH) and name.endswith("_")

@@ -38,7 +38,7 @@ from rulec.odds.solve.flows import (
 )
 from rulec.odds.solve.glances import glances
 from rulec.odds.solve.plain_loops import TURNS_AT_ONCE, turned, without_chance
-from rulec.odds.solve.sums import added_to, tallies
+from rulec.odds.solve.sums import addends, tallies
 from rulec.odds.weights import State, Value, representation
 from rulec.pack.types import ListType
 from rulec.runtime.errors import RequirementFailed
@@ -247,9 +247,14 @@ class _Writer:
                 self._add("odds__lost", "None", "     ")
         else:
             self._start(region[0], "    ")
-        if act and len(act.names) == 1 and state and not (paired or self.symbolic_tails or number in self.inline):
+        if (
+            act
+            and (act.unpacks or not others)
+            and state
+            and not (paired or self.symbolic_tails or number in self.inline)
+        ):
             onward = [self.steps[x.number].live for x in (region[0].then, region[0].otherwise) if x]
-            node.adds = added_to(act.names[0], [None if x in asked else x for x in state], steps[0], onward)
+            node.adds = addends(act, [None if x in asked else x for x in state], steps[0], onward)
         outs = [f"odds__out{target + 1}" for target in node.targets]
         if not state and len(lines) == heading + 4 and self.last_key == _tuple([given]) and not (others or paired):
             del lines[heading:]

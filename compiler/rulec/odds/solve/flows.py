@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, Literal, NamedTuple, TypeAlias, cast
 
 from msgspec import Struct
 
@@ -79,6 +79,8 @@ class Act(Struct):
     tracked: bool = False
     maker: Callable[..., list[Reading]] | None = None
     function: ir.Ref | None = None
+    unpacks: bool = False
+    """Whether its names take the fields of the record that a call gives."""
 
 
 class Step(Struct):
@@ -109,6 +111,14 @@ class Planned(Struct):
     """From the name of generated steps, a function that gives the same and remembers it."""
 
 
+class Addend(NamedTuple):
+    """An outcome, or a part of one, that a node reads only as added to a number in its state."""
+
+    part: int | None
+    place: int
+    sign: int
+
+
 class Node(Struct):
     number: int
     act: Act | None
@@ -122,8 +132,7 @@ class Node(Struct):
     """Whether its act's arguments must be told apart by their symbols."""
     passes: bool = False
     """Whether its outcomes are the function's results as they stand. It then has no function of its own."""
-    adds: tuple[int, int] | None = None
-    """If it reads its outcome only as added to a number in its state: that number's place, and 1, or -1 to subtract."""
+    adds: list[Addend] = []
     glances: bool = False
     """Whether it has a function that gives all that it reads of an outcome."""
     against: bool = False
@@ -155,7 +164,7 @@ def is_paired(act: Act) -> bool:
 def passes(plan: Planned, act: Act, steps: list[Step]) -> bool:
     """Whether the act's outcomes are returned as they stand."""
     given = [part.name if type(part) is ir.Local else None for part in steps[0].result or ()]
-    return not steps[0].lets and given == act.names and is_paired(act) == plan.asked.spelled
+    return not (steps[0].lets or act.unpacks) and given == act.names and is_paired(act) == plan.asked.spelled
 
 
 def without_code(plan: Planned) -> Flow | None:

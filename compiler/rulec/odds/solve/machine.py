@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from rulec.ir import nodes as ir
 from rulec.odds.budget import Budget, NotExact
@@ -15,7 +15,7 @@ from rulec.odds.solve.loops import sweep
 from rulec.odds.solve.plan import Plan, Planner
 from rulec.odds.solve.recursion import Calls
 from rulec.odds.solve.runs import Run, lost_to
-from rulec.odds.weights import Outcomes, State, Weights, representation
+from rulec.odds.weights import Outcomes, State, Weights, mapped, representation
 from rulec.runtime.errors import RequirementFailed
 from rulec.runtime.values.compound import symbols_in
 from rulec.stack import with_stack_room
@@ -87,7 +87,9 @@ class Machine:
 
     def outcomes(self, act: Act, arguments: tuple[Any, ...], plan: Plan) -> Outcomes:
         if act.function and act.kind == "call":
-            return self.call(act.function, act.demand, arguments)
+            found = self.call(act.function, act.demand, arguments)
+            # Python unpacks a plain tuple several times as fast.
+            return Weights(mapped(found.values, cast(Any, tuple)), found.total, found.lost) if act.unpacks else found
         if act.function:
             count, given, *free = arguments
             turn = self.call(act.function, act.demand, given) if count > 0 else Weights({0: 1})

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
-
 from rulec.odds.budget import Budget, bulk
-from rulec.odds.dice.totals import added
-from rulec.odds.solve.factors import picker
+from rulec.odds.solve.convolution import summed
 from rulec.odds.solve.flows import Members, Node, Push
-from rulec.odds.weights import Outcomes, State, Value, Weights
+from rulec.odds.weights import Outcomes, Value
 from rulec.runtime import limits
 
 CHUNK = 100_000
@@ -18,8 +15,6 @@ FIRST_CHUNK = 500
 PER_NEW_STATE = 3
 SMALL_MOVE = 250
 """Fewer steps than this are taken without a look at the budget."""
-FEW_TO_ADD = 5
-"""What each term of a product of polynomials costs, in steps of the plain way."""
 
 
 def move(
@@ -33,8 +28,20 @@ def move(
     what: str,
 ) -> None:
     """`outs` gathers the lost, then the states for each target, in weights of at most `bits` bits."""
-    if node.adds and len(found.values) > FEW_TO_ADD and (sums := _sums(node.adds, members, found, budget, what)):
-        members, found = sums, Weights({0: 1})
+    for some, outcomes in summed(node.adds, members, found, budget, what) if node.adds else [(members, found)]:
+        _move(node, push, some, outcomes, outs, bits, budget, what)
+
+
+def _move(
+    node: Node,
+    push: Push,
+    members: Members,
+    found: Outcomes,
+    outs: list[dict[Value, int]],
+    bits: int,
+    budget: Budget,
+    what: str,
+) -> None:
     outcomes = found.values.items()
     # Each weight is multiplied digit by digit with that of an outcome.
     cost = bits + (bits - found.total.bit_length()) * found.total.bit_length() // 90
@@ -56,23 +63,3 @@ def move(
         push(members[start : start + size], outcomes, *outs)
         budget.spend(PER_NEW_STATE * (sum(map(len, outs)) - held), what)
     budget.hold(sum(map(len, outs)), what, bits + state_bits)
-
-
-def _sums(adds: tuple[int, int], members: Members, found: Outcomes, budget: Budget, what: str) -> Members | None:
-    """The states with the outcomes added, as a product of polynomials. None if too few differ only in that number."""
-    at, sign = adds
-    rest = picker([place for place in range(len(members[0][0])) if place != at])
-    rests = [rest(state) for state, _ in members]
-    groups: dict[State, dict[Any, int]] = {each: {} for each in rests}
-    if len(members) * len(found.values) < FEW_TO_ADD * (len(members) + len(groups) * (len(found.values) + 12)):
-        return None
-    budget.spend(2 * len(members) + 60 * len(groups), what)
-    for each, (state, weight) in zip(rests, members, strict=True):
-        groups[each][state[at]] = weight
-    more = {sign * value: weight for value, weight in cast(dict[int, int], found.values).items()}
-    sums: Members = []
-    for each, numbers in groups.items():
-        before, after = each[:at], each[at:]
-        sums += [((*before, value, *after), weight) for value, weight in added(numbers, more, budget, what).items()]
-        budget.hold(len(sums), what)
-    return sums

@@ -18,21 +18,23 @@ from rulec.ir.resolve import apply
 from rulec.ir.walk import children, expressions, rebuilt, statements
 from rulec.odds.analysis.cfg import Block, Graph, deck_variable
 from rulec.odds.analysis.fallibility import Risk, Risks, may_fail
+from rulec.odds.analysis.live_names import varying_in
 from rulec.odds.analysis.liveness import ALL, SHAPE, Demand, Live, is_compared, kept_checks, pruned, unread, whether
-from rulec.odds.analysis.many_rolls import holds_many_rolls, reads_pool_whole
+from rulec.odds.analysis.many_rolls import holds_many_rolls
 from rulec.odds.analysis.order import Orders
 from rulec.odds.analysis.reads import RUN, summarised
 from rulec.odds.analysis.trees import Body, Source, Summary, Turns, from_outside, is_among, loops_that_roll, rolls_pool
-from rulec.odds.analysis.walks import is_walk, sets_members, without_walks
+from rulec.odds.analysis.walks import sets_members, without_walks
 from rulec.odds.merge_states import MOST_REMEMBERED
 from rulec.odds.passes.aggregates import taken_apart
 from rulec.odds.passes.bounds import unchecked
 from rulec.odds.passes.counted_lists import as_numbers
+from rulec.odds.passes.forwarding import forwarded
 from rulec.odds.passes.inlining import Inliner
 from rulec.odds.passes.joint_totals import joined_totals
 from rulec.odds.passes.known_exits import threaded
 from rulec.odds.passes.list_accumulators import compacted, joins
-from rulec.odds.passes.loop_stretches import as_calls
+from rulec.odds.passes.loop_stretches import Host, Stretches, is_stretch
 from rulec.odds.passes.paired_rolls import has_pairs, paired
 from rulec.odds.passes.repeats import Finder, as_loops
 from rulec.odds.passes.table_rolls import as_single_acts
@@ -41,7 +43,7 @@ from rulec.odds.solve.codegen import generated
 from rulec.odds.solve.flows import Act, Asked, Flow, Planned, Step, Wanted, keeps_deck
 from rulec.odds.solve.readings import ReadingMaker, reading_maker
 from rulec.odds.weights import State, Value
-from rulec.pack.types import ChoiceType, ListType, OptionalType, RowType, Type
+from rulec.pack.types import ChoiceType, ListType, OptionalType, RecordType, RowType, Type
 from rulec.stack import with_stack_room, within_the_stack
 
 UNUSED = "%unused"
@@ -217,23 +219,22 @@ class Plan:
         planner, function = self.planner, self.function
         outline = self._outlined if function.name.kind == "steps" and not function.name.part else None
         body = as_single_acts(cast(list[ir.Statement[ir.Source]], function.body), outline)
-        if loops := bool(loops_that_roll(body)):
+        if (loops := bool(loops_that_roll(body))) and not function.name.part:
             body = self._with_plain_loops(body)
         flat = list(statements(body))
         if has_pairs(flat, loops):
             flat = list(statements(body := paired(body, function.parameters, self._pair)))
-        rewritten = self._passed(body, flat)
-        walks = (is_walk(loop, body, function.parameters) for loop in (loops_that_roll(body) if loops else ()))
-        if loops and planner.whole_turns and reads_pool_whole(rewritten) and any(walks):
-            body = as_calls(body, function.parameters, self._stretch)
-            return self._passed(body, list(statements(body)))
-        return rewritten
+        if loops and planner.whole_turns:
+            host = Host(planner.program.lowered, self._outlined, planner.decks, planner.risks.may_require)
+            flat = list(statements(body := Stretches(body, function, host).as_calls()))
+        body = self._passed(body, flat)
+        return forwarded(body, varying_in(body)) if loops else body
 
     def _with_plain_loops(self, body: Body) -> Body:
         """With what the loops change in as few plain variables as will do."""
         module, parameters = self.planner.program.lowered, self.function.parameters
         body = Inliner(self.planner.program.pack, module, self.planner.expanded).inlined(body)
-        if (apart := taken_apart(body, parameters, module)) is not body:
+        if (apart := taken_apart(body, parameters, module, self.planner.expanded)) is not body:
             self._gathers = sets_members(body, parameters)
             body = unchecked(apart, parameters)
         return threaded(joined_totals(as_numbers(body, parameters), parameters))
@@ -282,9 +283,6 @@ class Plan:
         self._parts += 1
         self.planner.parts[name] = ir.Function(name, tuple(each.name for each in given), body, self.function.file, True)
         return ir.Result(name, given)
-
-    def _stretch(self, body: Body, given: tuple[ir.Local, ...]) -> ir.Result | None:
-        return None if self.planner.decks(body) else self._outlined(body, given)
 
     def _turn(self, has_pool: bool, body: Body) -> ir.Result | None:
         """None if it touches a deck, or reads what may be a pool, which would have to be listed to be handed over."""
@@ -365,6 +363,8 @@ class Plan:
             step.act = self._act(block.act, step)
         step.lets.reverse()
         _without_copies(step, moves)
+        if step.act and step.act.function and step.act.function.part and step.act.kind == "call":
+            _unpacked(step, step.act)
         return step
 
     @staticmethod
@@ -469,6 +469,25 @@ def _without_copies(step: Step, moves: set[tuple[str, str]]) -> None:
         names[names.index(source.name)] = lets.pop(0)[0]
     if lets and step.result and len(step.result) == 1 and is_among(step.result[0], {lets[-1][0]}):
         step.result = [lets.pop()[1]]
+
+
+def _unpacked(step: Step, act: Act) -> None:
+    """Spares each state the reading of the fields that a stretch gives."""
+    names: list[str] = []
+    while step.lets and not act.demand.spelled:
+        match step.lets[0]:
+            case name, ir.Apply(
+                op=Op.FIELD, arguments=[ir.Local(type=RecordType(fields=fields)) as whole], names=[field]
+            ):
+                if [whole.name] != act.names or not is_stretch(whole.name):
+                    break
+                names = names or [UNUSED] * len(fields)
+                names[[each.name for each in fields].index(field)] = name
+                del step.lets[0]
+            case _:
+                break
+    if names:
+        act.names, act.unpacks = names, True
 
 
 def _deck(deck: str) -> ir.Local:

@@ -10,7 +10,7 @@ from rulec.ir.walk import free_names
 from rulec.odds.analysis.cfg import Span
 from rulec.odds.analysis.drifts import Differs, drift_of
 from rulec.odds.analysis.liveness import Live
-from rulec.odds.solve.flows import Step
+from rulec.odds.solve.flows import Act, Addend, Step
 from rulec.pack.type_facts import is_whole
 from rulec.pack.types import RangeType, Type
 
@@ -65,8 +65,17 @@ def tallies(loop: Span, steps: dict[int, Step]) -> list[str]:
     return [name for name, kind in counters(loop, steps, True).items() if is_whole(kind)]
 
 
-def added_to(outcome: str, state: Sequence[str | None], step: Step, onward: list[Live]) -> tuple[int, int] | None:
-    """As `Node.adds`, given the node's first step and what is read after that."""
+def addends(act: Act, state: Sequence[str | None], step: Step, onward: list[Live]) -> list[Addend]:
+    """Those of a node, given its first step and what is read after that."""
+    found: dict[int, Addend] = {}
+    state = [None if name in act.names else name for name in state]
+    for part, name in enumerate(act.names):
+        if added := _added_to(name, state, step, onward):
+            found.setdefault(added[0], Addend(part if act.unpacks else None, *added))
+    return list(found.values())
+
+
+def _added_to(outcome: str, state: Sequence[str | None], step: Step, onward: list[Live]) -> tuple[int, int] | None:
     ends = [part for part in (step.test, step.failure, *(step.result or ())) if part]
     first = next((x for x in [value for _, value in step.lets] + ends if outcome in free_names(x)), None)
     for name in sorted(free_names(first).intersection(state)) if first else ():

@@ -1,0 +1,341 @@
+"""Program slicing: parts some statements into a function that rolls, and pure code that applies what it gave.
+
+A variable is *late* if only the pure code has it. The function gives back the least that this code reads: the way that
+each test went, the rolled parts of expressions, and for a late number the sum of what is added to it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence, Set
+from itertools import count
+
+from msgspec import Struct
+
+from rulec.ir import nodes as ir
+from rulec.ir.operations import Op
+from rulec.ir.resolve import apply
+from rulec.ir.walk import (
+    assigned,
+    children,
+    expressions,
+    free_names,
+    inside_changed,
+    rebuilt,
+    statements,
+    statements_changed,
+)
+from rulec.odds.analysis.drifts import Differs, drift_of
+from rulec.odds.analysis.fallibility import may_fail
+from rulec.odds.analysis.trees import COMPARISONS, Body, Source, Statement, appended_to, is_among, leaves
+from rulec.pack import types as t
+from rulec.pack.type_facts import is_whole
+from rulec.stack import with_stack_room
+
+_HARMLESS = COMPARISONS | {Op.ADD, Op.SUBTRACT, Op.NEGATE, Op.MIN, Op.MAX, Op.NOT, Op.AND, Op.OR, Op.IF}
+_CAPS = frozenset((Op.MIN, Op.MAX, Op.CLAMP, Op.CONVERT, Op.REMAINDER))
+_TRUE = ir.Constant("bool", True)
+
+
+class Inseparable(Exception):
+    """Whether or what a statement rolls depends on a late variable, or its outcomes would multiply those before it."""
+
+    place = 0
+    """Which of the outermost statements that is."""
+
+
+class _Again(Exception):
+    """More is late than was thought."""
+
+
+class Slices(Struct):
+    rolling: Body
+    """Each `Return` in it is still to be given the outputs."""
+    applying: Body
+    outputs: list[ir.Local]
+    """Variables of the first, which the second reads under the same names."""
+
+
+class Setting(Struct):
+    inputs: Set[str]
+    """The variables that are read before they are set, or that may be left as they were."""
+    kept: Set[str]
+    """Those that are read afterwards."""
+    types: Mapping[str, t.Type]
+    """Of each variable, at its widest."""
+    may_require: Callable[[Sequence[Struct]], bool]
+    prefix: str
+    """For new variables."""
+    multiplies: bool
+    """Whether rolls that go to different variables may be in one slice."""
+
+
+class _Path(Struct):
+    """What holds of all the ways to some statement."""
+
+    gains: dict[str, ir.Local | None]
+    """For late numbers that have been read, the output that takes what is added now, if there is one."""
+    given: set[str]
+    """The late numbers that have gained something rolled. An empty name stands for any other rolled output."""
+    unsure: bool = False
+    """Whether the pure code may have left."""
+    fallible: bool = False
+    """Whether it may have come to an error, which a later `require` must not hide."""
+
+    def copy(self) -> _Path:
+        return _Path(dict(self.gains), set(self.given), self.unsure, self.fallible)
+
+
+def sliced(body: Body, late: Set[str], setting: Setting) -> Slices:
+    """Whatever is set from those that are `late` becomes so too."""
+    late = set(late)
+    while True:
+        try:
+            return _Slicer(body, late, setting).slices()
+        except _Again:
+            pass
+
+
+class _Slicer:
+    def __init__(self, body: Body, late: set[str], setting: Setting) -> None:
+        self.body, self.late, self.setting, self.types = body, late, setting, setting.types
+        flat = list(statements(body))
+        self.own = {name for name in map(assigned, flat) if name} - late
+        """What only the function has, once it has set it."""
+        self.places = {id(each): at for at, each in enumerate(flat)}
+        self.last_set = {assigned(each): at for at, each in enumerate(flat)}
+        self.last_read = {name: at for at, each in enumerate(flat) for name in free_names(each)}
+        self.set_early: set[str] = set()
+        self.outputs: list[ir.Local] = []
+        self.unset: set[str] = set()
+        """What the function may read without having set it, where the pure code has left."""
+        self.first_gains: dict[str, ir.Local] = {}
+        self.numbers = count()
+        self.exits: Body | None = None
+        """Within a loop of the function: what the pure code does if that ends the steps."""
+
+    def slices(self) -> Slices:
+        rolling: Body = []
+        applying: Body = []
+        path, line = _Path({}, set()), self.body[0].line
+        for place, statement in enumerate(self.body):
+            try:
+                if not self._block([statement], path, rolling, applying):
+                    break
+            except Inseparable as error:
+                error.place = place
+                raise
+        else:
+            rolling.append(ir.Return(line, ir.NONE))
+        copied = [ir.Local(self.types[name], name) for name in sorted(self.own & self.setting.kept)]
+        unset = [*self.outputs, *copied, *[ir.Local(self.types[name], name) for name in sorted(self.unset)]]
+        if any(each.type == ir.OPAQUE for each in unset):
+            raise Inseparable
+        start: Body = [
+            ir.Let(line, each.name, _nought(each.type)) for each in unset if each.name not in self.setting.inputs
+        ]
+        gains: Body = [_added(line, name, gain) for name, gain in self.first_gains.items()]
+        return Slices(start + rolling, gains + applying, self.outputs + copied)
+
+    def _block(self, body: Body, path: _Path, rolling: Body, applying: Body) -> bool:
+        """Gives whether the statements may run to their end."""
+        for statement in body:
+            if isinstance(statement, (ir.Note, ir.Spend)):
+                continue
+            if isinstance(statement, (ir.Break, ir.Return, ir.Fail)):
+                self._leave(statement, path, rolling, applying)
+                return False
+            if path.unsure or not self.late.isdisjoint(free_names(statement)):
+                if path.unsure or not self._gained(statement, path, rolling, applying):
+                    self._late(statement, path, rolling, applying)
+            elif path.fallible and self.setting.may_require([statement]):
+                raise Inseparable
+            elif isinstance(statement, ir.If):
+                if not self._if(statement, path, rolling, applying):
+                    return False
+            elif isinstance(statement, (ir.Each, ir.Loop)):
+                self._loop(statement, path, rolling, applying)
+            elif isinstance(statement, (ir.Let, ir.Sample)):
+                self._set(statement, path, rolling, applying)
+            else:
+                raise Inseparable
+        return True
+
+    def _set(self, statement: ir.Let | ir.Sample[Source], path: _Path, rolling: Body, applying: Body) -> None:
+        name, line = statement.name, statement.line
+        if isinstance(statement, ir.Sample) and not self.setting.multiplies and self.exits is None:
+            place = self.places[id(statement)]
+            if any(self.last_set.get(x, -1) < place or not path.gains.get(x, x) for x in path.given):
+                raise Inseparable
+        appends = appended_to(statement) and self.exits is None and self.last_read[name] == self.places[id(statement)]
+        if appends and name not in self.set_early:
+            # The order of a list is followed only while it is a variable of its own.
+            self._late(statement, path, rolling, applying)
+        elif name not in self.late:
+            self.set_early.add(name)
+            rolling.append(statement)
+        elif isinstance(statement, ir.Let):
+            self._late(statement, path, rolling, applying)
+        elif name in self.types:
+            output = self._output(self.types[name])
+            rolling.append(ir.Sample(line, output.name, statement.source))
+            applying.append(ir.Let(line, name, output))
+            path.gains[name] = None
+            path.given.add("")
+        else:
+            raise Inseparable
+
+    def _gained(self, let: Statement, path: _Path, rolling: Body, applying: Body) -> bool:
+        """Whether it adds to a late number, which the function can then sum up from 0. It may go on to cap the sum."""
+        if type(let) is not ir.Let or let.name not in self.late or self.types[let.name] != "int":
+            return False
+        total = let.value
+        while not (free_names(total) & self.late == {let.name} and _is_sum(total, let.name)):
+            inner = [part for part in children(total) if let.name in free_names(part)]
+            if len(inner) != 1 or type(total) is not ir.Apply or total.op not in _CAPS:
+                return False
+            total = inner[0]
+        if type(total) is ir.Local or self.setting.may_require([let]):
+            return False
+        gain = self._gain(let, path, applying)
+
+        def from_zero(expr: ir.Expr) -> ir.Expr:
+            return gain if is_among(expr, {let.name}) else rebuilt(expr, from_zero)
+
+        rolling.append(ir.Let(let.line, gain.name, from_zero(total)))
+        if free_names(total) & self.own:
+            path.given.add(let.name)
+
+        def capped(expr: ir.Expr) -> ir.Expr:
+            return ir.Local("int", let.name) if expr is total else rebuilt(expr, capped)
+
+        if total is not let.value:
+            self._late(ir.Let(let.line, let.name, capped(let.value)), path, rolling, applying)
+        return True
+
+    def _gain(self, let: ir.Let, path: _Path, applying: Body) -> ir.Local:
+        """The pure code adds it as early as it can: at its start, or else just after it last read the number."""
+        if let.name not in path.gains:
+            self.first_gains[let.name] = self.first_gains.get(let.name) or self._output("int")
+            return self.first_gains[let.name]
+        if not (gain := path.gains[let.name]):
+            gain = path.gains[let.name] = self._output("int")
+            applying.append(_added(let.line, let.name, gain))
+        return gain
+
+    def _if(self, test: ir.If[Source], path: _Path, rolling: Body, applying: Body) -> bool:
+        if type(test.test) is ir.Constant:
+            return self._block(test.then if test.test.value else test.otherwise, path, rolling, applying)
+        early, late = ir.If[Source](test.line, test.test, [], []), ir.If[Source](test.line, test.test, [], [])
+        one, other = path.copy(), path.copy()
+        ends = [one] * self._block(test.then, one, early.then, late.then)
+        ends += [other] * with_stack_room(self._block, test.otherwise, other, early.otherwise, late.otherwise)
+        if late.then or late.otherwise:
+            late.test = self._output("bool")
+            early.then.insert(0, ir.Let(test.line, late.test.name, _TRUE))
+            applying.append(late)
+        rolling.append(early)
+        for end in ends:
+            path.gains.update({x: None for x, gain in end.gains.items() if path.gains.get(x, x) != gain})
+            path.given |= end.given
+            path.unsure |= end.unsure
+            path.fallible |= end.fallible
+        return bool(ends)
+
+    def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], path: _Path, rolling: Body, applying: Body) -> None:
+        inside = [each for each in statements([loop]) if type(each) is not ir.Note]
+        if ir.Sample not in map(type, inside) and any(self.late & {assigned(x), *free_names(x)} for x in inside):
+            return self._late(loop, path, rolling, applying)
+        if isinstance(loop, ir.Each):
+            self.set_early.add(loop.name)
+        if assigned(loop) in self.late or (path.given and not self.setting.multiplies):
+            raise Inseparable
+        outer, turn, late = self.exits, Body(), Body()
+        self.exits = applying if outer is None else outer
+        self._block(loop.body, path, turn, late)
+        self.exits = outer
+        if late:
+            raise Inseparable
+        if isinstance(loop, ir.Each):
+            return rolling.append(ir.Each(loop.line, loop.name, loop.source, turn))
+        return rolling.append(ir.Loop(loop.line, turn, loop.draws))
+
+    def _leave(self, statement: ir.Break | ir.Return | ir.Fail, path: _Path, rolling: Body, applying: Body) -> None:
+        line = statement.line
+        if self.exits is not None and type(statement) is ir.Break:
+            return rolling.append(statement)
+        sure = not (path.unsure or self.setting.may_require([statement]))
+        late = rebuilt(statement, lambda expr: self._captured(expr, sure, line, path, rolling))
+        if self.exits is None:
+            applying.append(late)
+        else:
+            rolling.append(ir.Let(line, (reached := self._output("bool")).name, _TRUE))
+            self.exits.append(ir.If(line, reached, [late], []))
+        return rolling.append(ir.Return(line, ir.NONE))
+
+    def _late(self, statement: Statement, path: _Path, rolling: Body, applying: Body) -> None:
+        """All of it is left to the pure code."""
+        inside = [each for each in statements([statement]) if type(each) is not ir.Note]
+        if any(isinstance(each, (ir.Sample, ir.Shuffle, ir.Discard)) for each in inside):
+            raise Inseparable
+        changed = {name for name in map(assigned, inside) if name}
+        self.late |= changed
+        self.own -= changed
+        if changed & self.set_early:
+            raise _Again
+        line, requires = statement.line, self.setting.may_require(inside)
+        sure = not (path.unsure or requires)
+
+        def guarded(block: Body) -> Body:
+            return statements_changed(block, lambda expr: self._captured(expr, False, line, path, rolling))
+
+        statement = rebuilt(statement, lambda expr: self._captured(expr, sure, line, path, rolling))
+        applying.append(inside_changed(statement, guarded))
+        path.gains.update(dict.fromkeys(changed.union(*map(free_names, inside)) & self.late))
+        path.unsure |= requires or leaves([statement]) or ir.Fail in map(type, inside)
+        path.fallible |= any(may_fail(expr) for each in inside for expr in children(each))
+
+    def _captured(
+        self, expr: ir.Expr, sure: bool, line: int, path: _Path, rolling: Body, bound: Set[str] = frozenset()
+    ) -> ir.Expr:
+        """With an output for each rolled part. Unless it is `sure` to be evaluated, that must be harmless."""
+        read = free_names(expr)
+        if self.own.isdisjoint(read):
+            return expr
+        if self.late.isdisjoint(read) and bound.isdisjoint(read) and (sure or self._is_harmless(expr)):
+            output = self._output(self.types[expr.name] if type(expr) is ir.Local else expr.type)
+            rolling.append(ir.Let(line, output.name, expr))
+            self.unset |= set() if sure else read & self.own
+            path.given |= set() if expr.type == "bool" else {""}
+            return ir.Local(expr.type, output.name)
+        if type(expr) is ir.Comprehension:
+            return rebuilt(expr, lambda x: self._captured(x, False, line, path, rolling, bound | {expr.variable}))
+        later = sure and not (type(expr) is ir.Apply and expr.op.lazy)
+        parts = iter([sure, *[later] * len(children(expr))])
+        return rebuilt(expr, lambda part: self._captured(part, next(parts), line, path, rolling, bound))
+
+    def _is_harmless(self, expr: ir.Expr) -> bool:
+        return type(expr) is ir.Local or all(
+            self.types[part.name] in ("int", "bool")
+            if type(part) is ir.Local
+            else type(part) is ir.Constant or (type(part) is ir.Apply and part.op in _HARMLESS)
+            for part in [expr, *expressions([expr])]
+        )
+
+    def _output(self, kind: t.Type) -> ir.Local:
+        self.outputs.append(ir.Local("int" if is_whole(kind) else kind, f"{self.setting.prefix}{next(self.numbers)}"))
+        return self.outputs[-1]
+
+
+def _is_sum(expr: ir.Expr, name: str) -> bool:
+    try:
+        return drift_of(expr, {name: 1}) == 1
+    except Differs:
+        return False
+
+
+def _added(line: int, name: str, gain: ir.Local) -> ir.Let:
+    return ir.Let(line, name, apply("int", Op.ADD, ir.Local("int", name), gain))
+
+
+def _nought(kind: t.Type) -> ir.Constant:
+    return ir.Constant(kind, 0) if kind == "int" else ir.Constant(kind, False) if kind == "bool" else ir.NONE
