@@ -93,7 +93,8 @@ class Turns:
         one, other = (
             f"{self.number(known)} {choice(('>', '==', '<='))} {choice((1, 2, self.number(known)))}" for _ in range(2)
         )
-        return choice([one, one, one, f"{one} and {other}", f"{one} or not flag", "flag", "e.hp > 2"])
+        rolled = [f"{one} {choice(('and', 'or'))} roll d2 < {self.number(known)}"] * (2 * (self.rolls < 4))
+        return choice([one, one, one, f"{one} and {other}", f"{one} or not flag", "flag", "e.hp > 2", *rolled])
 
     def statement(self, known, depth, first):
         choice, name, target = self.random.choice, f"v{next(self.names)}", self.random.choice(NUMBERS)

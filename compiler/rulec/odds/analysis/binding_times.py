@@ -50,9 +50,10 @@ def _rolls(body: Body) -> bool:
 
 
 def _flows(flat: Body, inputs: Set[str]) -> dict[str, set[str]]:
-    """For each variable that is set, the rolls and the inputs that go into it."""
+    """For each variable that is set, the rolls and the inputs that go into it. Nothing is left of them in a test."""
     into: dict[str, set[str]] = defaultdict(set)
-    setters = [(x.name, free_names(x)) for x in flat if isinstance(x, (ir.Let, ir.Each))]
+    numbers = [x for x in flat if isinstance(x, ir.Each) or (isinstance(x, ir.Let) and x.value.type != "bool")]
+    setters = [(each.name, free_names(each)) for each in numbers]
     for sample in flat:
         if isinstance(sample, ir.Sample):
             into[sample.name].add(ROLL + sample.name)

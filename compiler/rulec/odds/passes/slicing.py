@@ -21,6 +21,7 @@ from rulec.ir.walk import (
     free_names,
     inside_changed,
     rebuilt,
+    samples_changed,
     statements,
     statements_changed,
 )
@@ -28,10 +29,13 @@ from rulec.odds.analysis.drifts import Differs, drift_of
 from rulec.odds.analysis.fallibility import may_fail
 from rulec.odds.analysis.trees import COMPARISONS, Body, Source, Statement, appended_to, is_among, leaves
 from rulec.pack import types as t
+from rulec.pack.analysis.dice_spans import is_endless
 from rulec.pack.type_facts import is_whole
+from rulec.runtime.values.dice import Dice
 from rulec.stack import with_stack_room
 
 _HARMLESS = COMPARISONS | {Op.ADD, Op.SUBTRACT, Op.NEGATE, Op.MIN, Op.MAX, Op.NOT, Op.AND, Op.OR, Op.IF}
+_HARMLESS |= {Op.MULTIPLY, Op.FLOOR_DIVIDE, Op.ABS, Op.AMONG, Op.LIST, Op.BETWEEN}
 _CAPS = frozenset((Op.MIN, Op.MAX, Op.CLAMP, Op.CONVERT, Op.REMAINDER))
 _TRUE = ir.Constant("bool", True)
 
@@ -39,8 +43,9 @@ _TRUE = ir.Constant("bool", True)
 class Inseparable(Exception):
     """Whether or what a statement rolls depends on a late variable, or its outcomes would multiply those before it."""
 
-    place = 0
-    """Which of the outermost statements that is."""
+    def __init__(self, place: int) -> None:
+        self.place = place
+        """Which of the outermost statements that is."""
 
 
 class _Again(Exception):
@@ -74,8 +79,8 @@ class _Path(Struct):
 
     gains: dict[str, ir.Local | None]
     """For late numbers that have been read, the output that takes what is added now, if there is one."""
-    given: set[str]
-    """The late numbers that have gained something rolled. An empty name stands for any other rolled output."""
+    given: set[tuple[str, frozenset[str]]]
+    """Each rolled number among the outputs: the late number that gains it, if any, and what it was made of."""
     unsure: bool = False
     """Whether the pure code may have left."""
     fallible: bool = False
@@ -108,6 +113,10 @@ class _Slicer:
         self.outputs: list[ir.Local] = []
         self.unset: set[str] = set()
         """What the function may read without having set it, where the pure code has left."""
+        self.ahead: dict[str, int] = {}
+        """The rolls that are made before it is known whether they are needed, each with its `place`."""
+        self.place = 0
+        """Which of the outermost statements is under way."""
         self.first_gains: dict[str, ir.Local] = {}
         self.numbers = count()
         self.exits: Body | None = None
@@ -117,19 +126,16 @@ class _Slicer:
         rolling: Body = []
         applying: Body = []
         path, line = _Path({}, set()), self.body[0].line
-        for place, statement in enumerate(self.body):
-            try:
-                if not self._block([statement], path, rolling, applying):
-                    break
-            except Inseparable as error:
-                error.place = place
-                raise
+        for statement in self.body:
+            if not self._block([statement], path, rolling, applying):
+                break
+            self.place += 1
         else:
             rolling.append(ir.Return(line, ir.NONE))
         copied = [ir.Local(self.types[name], name) for name in sorted(self.own & self.setting.kept)]
         unset = [*self.outputs, *copied, *[ir.Local(self.types[name], name) for name in sorted(self.unset)]]
         if any(each.type == ir.OPAQUE for each in unset):
-            raise Inseparable
+            raise Inseparable(0)
         start: Body = [
             ir.Let(line, each.name, _nought(each.type)) for each in unset if each.name not in self.setting.inputs
         ]
@@ -148,7 +154,7 @@ class _Slicer:
                 if path.unsure or not self._gained(statement, path, rolling, applying):
                     self._late(statement, path, rolling, applying)
             elif path.fallible and self.setting.may_require([statement]):
-                raise Inseparable
+                raise Inseparable(self.place)
             elif isinstance(statement, ir.If):
                 if not self._if(statement, path, rolling, applying):
                     return False
@@ -157,15 +163,13 @@ class _Slicer:
             elif isinstance(statement, (ir.Let, ir.Sample)):
                 self._set(statement, path, rolling, applying)
             else:
-                raise Inseparable
+                raise Inseparable(self.place)
         return True
 
     def _set(self, statement: ir.Let | ir.Sample[Source], path: _Path, rolling: Body, applying: Body) -> None:
         name, line = statement.name, statement.line
-        if isinstance(statement, ir.Sample) and not self.setting.multiplies and self.exits is None:
-            place = self.places[id(statement)]
-            if any(self.last_set.get(x, -1) < place or not path.gains.get(x, x) for x in path.given):
-                raise Inseparable
+        if isinstance(statement, ir.Sample) and self.exits is None:
+            self._check_size(statement, path)
         appends = appended_to(statement) and self.exits is None and self.last_read[name] == self.places[id(statement)]
         if appends and name not in self.set_early:
             # The order of a list is followed only while it is a variable of its own.
@@ -180,9 +184,22 @@ class _Slicer:
             rolling.append(ir.Sample(line, output.name, statement.source))
             applying.append(ir.Let(line, name, output))
             path.gains[name] = None
-            path.given.add("")
+            path.given.add(("", frozenset()))
         else:
-            raise Inseparable
+            raise Inseparable(self.place)
+
+    def _check_size(self, roll: Statement, path: _Path) -> None:
+        """An output multiplies with the later ones, unless they go to the same sum or are made of the same rolls."""
+        place = self.places[id(roll)]
+        for name, rolled in () if self.setting.multiplies else path.given:
+            adds_more = self.last_set.get(name, -1) > place and path.gains.get(name, name)
+            if not (adds_more or any(self.last_read[each] > place for each in rolled)):
+                raise Inseparable(self.place)
+
+    def _check_sure(self, read: Set[str]) -> None:
+        """Of a roll that is made whether or not it is needed, only tests may be given back."""
+        if places := [self.ahead[name] for name in read if name in self.ahead]:
+            raise Inseparable(min(places))
 
     def _gained(self, let: Statement, path: _Path, rolling: Body, applying: Body) -> bool:
         """Whether it adds to a late number, which the function can then sum up from 0. It may go on to cap the sum."""
@@ -202,8 +219,8 @@ class _Slicer:
             return gain if is_among(expr, {let.name}) else rebuilt(expr, from_zero)
 
         rolling.append(ir.Let(let.line, gain.name, from_zero(total)))
-        if free_names(total) & self.own:
-            path.given.add(let.name)
+        if rolled := free_names(total) & self.own:
+            path.given.add((let.name, frozenset(rolled)))
 
         def capped(expr: ir.Expr) -> ir.Expr:
             return ir.Local("int", let.name) if expr is total else rebuilt(expr, capped)
@@ -247,14 +264,16 @@ class _Slicer:
             return self._late(loop, path, rolling, applying)
         if isinstance(loop, ir.Each):
             self.set_early.add(loop.name)
-        if assigned(loop) in self.late or (path.given and not self.setting.multiplies):
-            raise Inseparable
+        if assigned(loop) in self.late:
+            raise Inseparable(self.place)
+        if ir.Sample in map(type, inside):
+            self._check_size(loop, path)
         outer, turn, late = self.exits, Body(), Body()
         self.exits = applying if outer is None else outer
         self._block(loop.body, path, turn, late)
         self.exits = outer
         if late:
-            raise Inseparable
+            raise Inseparable(self.place)
         if isinstance(loop, ir.Each):
             return rolling.append(ir.Each(loop.line, loop.name, loop.source, turn))
         return rolling.append(ir.Loop(loop.line, turn, loop.draws))
@@ -275,9 +294,13 @@ class _Slicer:
     def _late(self, statement: Statement, path: _Path, rolling: Body, applying: Body) -> None:
         """All of it is left to the pure code."""
         inside = [each for each in statements([statement]) if type(each) is not ir.Note]
-        if any(isinstance(each, (ir.Sample, ir.Shuffle, ir.Discard)) for each in inside):
-            raise Inseparable
-        changed = {name for name in map(assigned, inside) if name}
+        for roll in [each for each in inside if isinstance(each, ir.Sample)]:
+            if any(isinstance(each, (ir.Each, ir.Loop)) for each in inside):
+                raise Inseparable(self.place)
+            self._roll_ahead(roll, path, rolling)
+        if isinstance(statement, ir.Sample):
+            return
+        changed = {each.name for each in inside if isinstance(each, (ir.Let, ir.Each))}
         self.late |= changed
         self.own -= changed
         if changed & self.set_early:
@@ -286,13 +309,24 @@ class _Slicer:
         sure = not (path.unsure or requires)
 
         def guarded(block: Body) -> Body:
-            return statements_changed(block, lambda expr: self._captured(expr, False, line, path, rolling))
+            return statements_changed(
+                samples_changed(block, lambda _: []), lambda expr: self._captured(expr, False, line, path, rolling)
+            )
 
         statement = rebuilt(statement, lambda expr: self._captured(expr, sure, line, path, rolling))
         applying.append(inside_changed(statement, guarded))
         path.gains.update(dict.fromkeys(changed.union(*map(free_names, inside)) & self.late))
         path.unsure |= requires or leaves([statement]) or ir.Fail in map(type, inside)
         path.fallible |= any(may_fail(expr) for each in inside for expr in children(each))
+
+    def _roll_ahead(self, roll: ir.Sample[Source], path: _Path, rolling: Body) -> None:
+        taken = self.late, self.set_early, self.setting.kept, self.setting.inputs
+        if not _is_plain_roll(roll) or any(roll.name in names for names in taken):
+            raise Inseparable(self.place)
+        self._check_size(roll, path)
+        self.ahead[roll.name] = self.place
+        self.set_early.add(roll.name)
+        rolling.append(roll)
 
     def _captured(
         self, expr: ir.Expr, sure: bool, line: int, path: _Path, rolling: Body, bound: Set[str] = frozenset()
@@ -305,7 +339,9 @@ class _Slicer:
             output = self._output(self.types[expr.name] if type(expr) is ir.Local else expr.type)
             rolling.append(ir.Let(line, output.name, expr))
             self.unset |= set() if sure else read & self.own
-            path.given |= set() if expr.type == "bool" else {""}
+            if expr.type != "bool":
+                self._check_sure(read)
+                path.given.add(("", frozenset(read & self.own)))
             return ir.Local(expr.type, output.name)
         if type(expr) is ir.Comprehension:
             return rebuilt(expr, lambda x: self._captured(x, False, line, path, rolling, bound | {expr.variable}))
@@ -317,13 +353,21 @@ class _Slicer:
         return type(expr) is ir.Local or all(
             self.types[part.name] in ("int", "bool")
             if type(part) is ir.Local
-            else type(part) is ir.Constant or (type(part) is ir.Apply and part.op in _HARMLESS)
+            else type(part) is ir.Constant or (type(part) is ir.Apply and part.op in _HARMLESS and not may_fail(part))
             for part in [expr, *expressions([expr])]
         )
 
     def _output(self, kind: t.Type) -> ir.Local:
         self.outputs.append(ir.Local("int" if is_whole(kind) else kind, f"{self.setting.prefix}{next(self.numbers)}"))
         return self.outputs[-1]
+
+
+def _is_plain_roll(roll: ir.Sample[Source]) -> bool:
+    """Whether it can neither fail nor leave anything unresolved."""
+    match roll.source:
+        case ir.Total(dice=ir.Constant(value=str(text))):
+            return not is_endless(Dice.parse(text))
+    return False
 
 
 def _is_sum(expr: ir.Expr, name: str) -> bool:
