@@ -276,9 +276,7 @@ class Context(Recorder):
     def add_members(self, home: ChoiceType | RowType, members: dict[str, str]) -> None:
         self.members[home] = members
         for member in [*members, *self.former.among(home_name(home), members)]:
-            if member not in self.member_owners:
-                self.member_owners[member] = []
-            self.member_owners[member].append(home)
+            self.member_owners.setdefault(member, []).append(home)
 
     def members_of(self, type: Type | None) -> dict[str, str] | None:
         if not isinstance(type, (ChoiceType, RowType)) or type not in self.members:

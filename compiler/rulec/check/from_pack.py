@@ -21,15 +21,14 @@ def context_of(pack: model.Pack) -> Context:
     for section, id, declaration in declarations(pack):
         if "." not in id:
             context.symbols[id] = partial(_symbol, section, id, declaration)
-        match declaration:
-            case model.Table():
-                _add_table(context, id, declaration)
-            case model.Choice():
-                context.add_members(ChoiceType(id), {member.id: member.title for member in declaration.members})
-            case model.Unit():
-                context.units.update((known.symbol, (id, Fraction(known.size))) for known in declaration.symbols)
-            case model.Chain():
-                context.chain = id
+        if type(declaration) is model.Table:
+            _add_table(context, id, declaration)
+        elif type(declaration) is model.Choice:
+            context.add_members(ChoiceType(id), {member.id: member.title for member in declaration.members})
+        elif type(declaration) is model.Unit:
+            context.units.update((known.symbol, (id, Fraction(known.size))) for known in declaration.symbols)
+        elif type(declaration) is model.Chain:
+            context.chain = id
     return context
 
 

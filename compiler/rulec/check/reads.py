@@ -85,6 +85,10 @@ class Names(Mapping[K, T]):
         """A `partial` is called when the name is first looked up."""
         self._items[key] = value
 
+    def setdefault(self, key: K, value: T) -> T:
+        """For whoever declares the name, so this is not recorded."""
+        return cast(T, self._items.setdefault(key, value))
+
     def __iter__(self) -> Iterator[K]:
         return iter(self._items)
 

@@ -24,6 +24,7 @@ from rulec.pack.renames import former_names, mixes
 from rulec.pack.statements import Say
 from rulec.pack.type_facts import is_whole, unbounded
 from rulec.pack.weights import unnamed_die
+from rulec.runtime.former_names import FormerNames
 
 if TYPE_CHECKING:
     from rulec.pack.phrases.expressions import Wording
@@ -56,8 +57,7 @@ class Module:
         self._pack = pack
         self.lowering = Lowering(pack)
         self.representations = Representations(self.lowering.graph)
-        self.former, self.translation = former_names(pack), pack.translation
-        self.has_decks = any(table.kind == "deck" for table in pack.tables.values())
+        self.translation = pack.translation
         self.chain = tuple(sides for chain in pack.chains.values() for sides in chain.sides)
         self.choices = _Section(pack.choices, lambda _, c: d.Choice(*_words(c), {x.id: x.title for x in c.members}))
         self.units = _Section(pack.units, lambda _, u: d.Unit(*_words(u), {x.symbol: x.size for x in u.symbols}))
@@ -77,6 +77,14 @@ class Module:
         }
         self._waiting: dict[ir.Ref, Callable[[], ir.Function[ir.Source]]] = {}
         self._functions: dict[ir.Ref, ir.Function[ir.Source]] = {}
+
+    @cached_property
+    def former(self) -> FormerNames:
+        return former_names(self._pack)
+
+    @property
+    def has_decks(self) -> bool:
+        return bool(self.lowering.graph.decks)
 
     def spellings(self, id: str, parameters: Sequence[d.Parameter]) -> list[tuple[d.Parameter, ...]]:
         """The parameters under the names that callers may know them by, today's first."""
