@@ -6,7 +6,7 @@ The active modifiers are an ordinary local, so what a statement reads is exactly
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Generic, Literal, TypeAlias, TypeVar
+from typing import Generic, Literal, TypeAlias, TypeVar, final
 
 from msgspec import Struct
 
@@ -33,17 +33,20 @@ class Ref(Struct, frozen=True, gc=False):
     """Above 0 for statements that a pass has taken out of that function."""
 
 
+@final
 class Constant(Struct, frozen=True, gc=False):
     type: Type
     value: Value
 
 
+@final
 class Local(Struct, frozen=True, gc=False):
     type: Type
     name: str
     """Unique in its function: the author's `x`, a later `x#2`, or a made-up `%1`."""
 
 
+@final
 class Apply(Struct, frozen=True, gc=False):
     type: Type
     op: Op
@@ -69,6 +72,7 @@ class Odds(Struct, frozen=True, gc=False):
     arguments: tuple[Expr, ...]
 
 
+@final
 class Comprehension(Struct, frozen=True, gc=False):
     """Each item of the source counts as one turn of work."""
 

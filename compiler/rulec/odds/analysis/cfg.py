@@ -129,7 +129,7 @@ class Graph:
     def _while(self, loop: ir.Loop[Source], head: Block) -> Block | None:
         start, exits = head, []
         if tests := separate_tests(loop):
-            loop = ir.Loop(loop.line, [each for each in loop.body if type(each) is not ir.Note][1:], loop.draws)
+            loop = ir.Loop(loop.line, loop.body[1:], loop.draws)
         for test in tests:
             start.test, start.apart = test, True
             start.otherwise = self._new()

@@ -19,7 +19,7 @@ Risk = tuple[Op | ir.Ref, tuple[str, ...], str]
 
 def _fails_itself(expr: ir.Expr) -> bool:
     if type(expr) is not ir.Apply:
-        return isinstance(expr, (ir.Call, ir.Odds))
+        return type(expr) is ir.Call or type(expr) is ir.Odds
     if expr.op.fails in ("never", "maybe"):
         return expr.op.fails == "maybe"
     if type(last := expr.arguments[-1]) is not ir.Constant:
@@ -28,6 +28,8 @@ def _fails_itself(expr: ir.Expr) -> bool:
 
 
 def may_fail(expr: ir.Expr) -> bool:
+    if type(expr) is ir.Local or type(expr) is ir.Constant:
+        return False
     return _fails_itself(expr) or any(map(may_fail, children(expr)))
 
 

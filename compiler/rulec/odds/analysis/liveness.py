@@ -111,17 +111,17 @@ _PASSED_ON = frozenset((Op.LIST, Op.JOIN_LISTS, Op.OTHERWISE, Op.FIRST, Op.REST,
 
 def pruned(expr: ir.Expr, demand: Demand, live: Live) -> ir.Expr:
     """The expression with none for the parts that are not demanded. What it still reads is added to `live`."""
-    match expr:
-        case ir.Local():
-            live.need(expr.name, demand)
-            return expr
-        case ir.Constant():
-            return expr
-        case ir.Comprehension():
-            return _comprehension(expr, demand, live)
-    reads = _reads(expr, demand) if isinstance(expr, ir.Apply) else live.handed(expr) if type(expr) is ir.Call else ()
-    pairs = zip(expr.arguments, chain(reads, repeat(ALL)), strict=False)
-    parts = [unread(part, live) if read is False else pruned(part, read, live) for part, read in pairs]
+    if type(expr) is ir.Local:
+        live.need(expr.name, demand)
+        return expr
+    if type(expr) is ir.Constant:
+        return expr
+    if type(expr) is ir.Comprehension:
+        return _comprehension(expr, demand, live)
+    reads = _reads(expr, demand) if type(expr) is ir.Apply else live.handed(expr) if type(expr) is ir.Call else ()
+    parts = []
+    for part, read in zip(expr.arguments, chain(reads, repeat(ALL)), strict=False):
+        parts.append(unread(part, live) if read is False else pruned(part, read, live))
     return replace(expr, arguments=tuple(parts))
 
 

@@ -39,7 +39,7 @@ class Orders:
 
     def read_in_order(self, body: Body, parameters: Iterable[str], result: bool) -> set[str]:
         """The variables whose order may matter, given whether that of the result does."""
-        flat: Body = [each for each in statements(body) if type(each) is not ir.Note]
+        flat = list(statements(body))
         piles = {id(each): self._piles(each, flat, parameters) for each in flat if isinstance(each, ir.Each)}
         found: set[str] = set()
         while True:
@@ -122,7 +122,7 @@ def _in_any_order(expr: ir.Apply, ordered: bool) -> tuple[int, ...]:
 
 def _convolved(body: Body) -> list[str]:
     """The list, if a turn only adds to it each of its numbers moved by one amount, as for sums of subsets."""
-    match [each for each in body if type(each) is not ir.Note]:
+    match body:
         case [ir.Let(name=name, value=ir.Apply(op=Op.JOIN_LISTS, arguments=(ir.Local() as old, more)))]:
             match more:
                 case ir.Comprehension(test=None, item=ir.Apply(op=Op.ADD | Op.SUBTRACT) as item) if more.source == old:

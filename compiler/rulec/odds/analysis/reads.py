@@ -6,6 +6,7 @@ what each face gives. Such a read becomes a `Reader`, and the variable `p` becom
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Literal
 
 from msgspec import Struct
@@ -39,18 +40,14 @@ class _ReadWhole(Exception):
 
 def summarised(body: Body) -> Body:
     """The body with every pool and hand that is only read through readers replaced by them."""
-    flat = list(statements(body))
-    seeds = [statement.name for statement in flat if isinstance(statement, ir.Sample) and is_pool(statement.source)]
+    seeds = [each.name for each in statements(body) if type(each) is ir.Sample and is_pool(each.source)]
     seen: set[str] = set()
     for seed in seeds:
         if seed not in seen:
-            pool = _Pool(seed, flat)
+            pool = _Pool(seed, list(statements(body)))
             seen |= pool.names
-            try:
+            with suppress(_ReadWhole):
                 body = pool.rewritten(body)
-            except _ReadWhole:
-                continue
-            flat = list(statements(body))
     return body
 
 
@@ -77,8 +74,6 @@ class _Pool:
     def _block(self, body: Body) -> Body:
         result: Body = []
         for item in body:
-            if type(item) is ir.Note:
-                continue
             if isinstance(item, ir.Sample) and (summary := summary_in(item)):
                 if any(free_names(reader) & self.names for reader in summary.readers):
                     raise _ReadWhole

@@ -59,13 +59,16 @@ def is_pool(source: Source) -> bool:
 
 
 def rolls_pool(statement: Statement) -> bool:
-    return isinstance(statement, ir.Sample) and is_pool(statement.source)
+    return type(statement) is ir.Sample and is_pool(statement.source)
 
 
 def loops_that_roll(body: Body) -> list[ir.Each[Source] | ir.Loop[Source]]:
     """Each before those within it."""
-    loops = [each for each in statements(body) if isinstance(each, (ir.Each, ir.Loop))]
-    return [loop for loop in loops if ir.Sample in map(type, statements(loop.body))]
+    return [
+        each
+        for each in statements(body)
+        if (type(each) is ir.Each or type(each) is ir.Loop) and ir.Sample in map(type, statements(each.body))
+    ]
 
 
 def variant(name: str, mark: str) -> str:
@@ -74,7 +77,7 @@ def variant(name: str, mark: str) -> str:
 
 
 def summary_in(statement: Statement) -> Summary | None:
-    return statement.source if isinstance(statement, ir.Sample) and type(statement.source) is Summary else None
+    return statement.source if type(statement) is ir.Sample and type(statement.source) is Summary else None
 
 
 def is_among(expr: ir.Expr, names: set[str]) -> bool:

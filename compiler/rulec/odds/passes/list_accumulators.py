@@ -42,7 +42,7 @@ def compacted(body: Body, ordered: Set[str]) -> Body:
 def _reads(name: str, flat: Body) -> set[Kept]:
     names, reads = copied_with(name, flat), set[Kept]()
     for statement in flat:
-        if type(statement) is ir.Note or (type(statement) is ir.Let and is_among(statement.value, names)):
+        if type(statement) is ir.Let and is_among(statement.value, names):
             continue
         if type(statement) is ir.Let and statement.name in names and (more := appended_to(statement)):
             trees = [more]

@@ -1,7 +1,7 @@
 """Rolls and draws on tables as one act of chance each, where that is possible.
 
 The states that wait for them are then not multiplied by totals and rows of which little is read.
-A decision is no act of chance here: it takes its usual answer.
+A decision is no act of chance here: it takes its usual answer. Notes for the trace are dropped.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import cast
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.table_rolls import expanded
-from rulec.ir.walk import samples_changed
+from rulec.ir.walk import samples_changed, without_notes
 from rulec.odds.analysis.trees import Body
 from rulec.pack.types import RowType
 
@@ -22,9 +22,11 @@ def as_single_acts(body: list[ir.Statement[ir.Source]], outline: Callable[[Body]
 
     def acts(sample: ir.Sample[ir.Source]) -> Body:
         line, name, roll = sample.line, sample.name, sample.source
-        if isinstance(roll, ir.Decide):
+        if type(roll) is ir.Decide:
             return [ir.Let(line, name, ir.Apply(roll.usual.type, Op.USUAL, (roll.options, roll.usual), (roll.id,)))]
-        steps = cast(Body, expanded(sample))
+        if type(roll) is not ir.TableRoll:
+            return cast(Body, [sample])
+        steps = cast(Body, without_notes(expanded(sample)))
         match roll, steps[0]:
             case ir.TableRoll(dice=None, id=id), ir.Let(name=count):
                 # Different rows of a catalogue are a hand from a deck that has one of each.
@@ -33,4 +35,4 @@ def as_single_acts(body: list[ir.Statement[ir.Source]], outline: Callable[[Body]
                 return [ir.Sample(line, name, outline([*steps, ir.Return(line, ir.Local(RowType(id), name))]))]
         return steps
 
-    return samples_changed(body, acts)
+    return samples_changed(body, acts, notes=False)
