@@ -249,8 +249,14 @@ class Program:
             pure = self.definitions.quick if quick else self.definitions.pure
             used = pure.start()
             yield pure.source
-            if used or self._records:
-                self._link(sorted(used))
+            if used := used - self.definitions.written:
+                if self._records or not used <= pure.calls.keys():
+                    self._link(sorted(used - pure.calls.keys()))
+                # To compile these would take far longer than to make them.
+                for name in sorted(used - self.definitions.written):
+                    owner, method, data = pure.calls[name]
+                    self.namespace[name] = getattr(self.namespace[owner], method)(*data)
+                    self.definitions.written.add(name)
 
     def filler(self, row: Row) -> ir.Ref | None:
         """The function that fills in a found row, unless it is constant."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import assert_never
 
 from rulec.backends.python.names import cell_name, identifier, local_name, name_of
@@ -16,6 +15,7 @@ from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, present
 from rulec.runtime.errors import LimitExceeded
 
+_WORDS = re.compile(r"{([a-z_]+)}")
 _FEW_BRACKETS = 50
 _SPARE_BRACKETS = 10
 """Room for what is written around an expression."""
@@ -48,11 +48,6 @@ def tuple_of(items: Iterable[str]) -> str:
     return f"({', '.join(parts)}{',' * (len(parts) == 1)})"
 
 
-@cache
-def _words(op: Op) -> list[str]:
-    return re.findall(r"{([a-z_]+)}", form_of(op).template)
-
-
 class PureWriter:
     """Values that are not Python literals are made once, as `constants`. `used` gathers the globals that are read."""
 
@@ -60,6 +55,8 @@ class PureWriter:
         self.chain = chain
         self.constants: dict[str, str] = {}
         """The source of each, by name."""
+        self.calls: dict[str, tuple[str, str, tuple[object, ...]]] = {}
+        """Of those that only hand data to a method: the global that has it, its name, and the data."""
         self.refs: dict[str, ir.Ref] = {}
         """What each other global that has been read stands for."""
         self._named: dict[str, str] = {}
@@ -82,13 +79,18 @@ class PureWriter:
         self.used.add(self._named[source])
         return self._named[source]
 
+    def _made_by(self, owner: str, method: str, *data: object) -> str:
+        name = self.hoist(f"{owner}.{method}({', '.join(map(repr, data))})")
+        self.calls[name] = owner, method, data
+        return name
+
     def shape(self, type: t.Type) -> str:
-        return self.hoist(f"_game.shape({type_data(type)!r})")
+        return self._made_by("_game", "shape", type_data(type))
 
     def record(self, type: t.Type) -> str:
         assert isinstance(type, t.RecordType)
         fields = {field.name: identifier(field.name) for field in type.fields}
-        return self.hoist(f"_game.record({type.record!r}, {fields!r})")
+        return self._made_by("_game", "record", type.record, fields)
 
     def table(self, id: str) -> str:
         return self.use(ir.Ref("table", id))
@@ -108,17 +110,17 @@ class PureWriter:
 
     def _source(self, expr: ir.Expr, level: int = IF) -> str:
         """In parentheses if it binds less tightly than `level`."""
+        if type(expr) is ir.Local:
+            return local_name(expr.name)
+        if type(expr) is ir.Constant:
+            text = self.constant(expr.type, expr.value)
+            return f"({text})" if level > NEGATIVE and text.startswith("-") else text
         match expr:
-            case ir.Local():
-                return local_name(expr.name)
-            case ir.Constant():
-                text = self.constant(expr.type, expr.value)
-                return f"({text})" if level > NEGATIVE and text.startswith("-") else text
             case ir.Apply():
                 form = form_of(expr.op)
                 levels = form.operands + (IF,) * len(expr.arguments)
                 operands = list(map(self._source, expr.arguments, levels))
-                words = {word: self._word(word, expr, operands) for word in _words(expr.op)}
+                words = {word: self._word(word, expr, operands) for word in _WORDS.findall(form.template)}
                 text = form.template.format(*operands, **words)
                 return text if form.level >= level else f"({text})"
             case ir.Call():
@@ -165,7 +167,7 @@ class PureWriter:
                 return self.shape(expr.type)
             case "zero", _:
                 self._use_within(expr.type, None)
-                return self.hoist(f"_game.zero({type_data(expr.type)!r})")
+                return self._made_by("_game", "zero", type_data(expr.type))
             case "chain", _:
                 return repr(self.chain)
         raise AssertionError(f"{expr.op.name} has no {word}")
@@ -178,7 +180,7 @@ class PureWriter:
             return repr(value)
         match type, value:
             case "dice", _:
-                return self.hoist(f"_Dice.parse({str(value)!r})")
+                return self._made_by("_Dice", "parse", str(value))
             case t.TableType(), str(id):
                 return self.table(id)
             case t.ListType(item=item), list(items):
@@ -188,7 +190,7 @@ class PureWriter:
             case "modifier", str(id):
                 return f"{self.use(ir.Ref('modifier', id))}.bare"
         self._use_within(type, value)
-        return self.hoist(f"_game.constant({type_data(type)!r}, {value!r})")
+        return self._made_by("_game", "constant", type_data(type), value)
 
     def _use_within(self, type: t.Type, value: ir.Value) -> None:
         """A constant is made as the module loads, so the tables and modifiers in it must be there before it."""

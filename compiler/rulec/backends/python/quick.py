@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from rulec.backends.python.operations import IF, OR, SUM
+from rulec.backends.python.operations import IF, NEGATIVE, OR, PRODUCT, SUM
 from rulec.backends.python.pure import PureWriter, tuple_of
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
-from rulec.ir.walk import expressions, inside_changed
+from rulec.ir.walk import expressions, without_notes
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
 from rulec.runtime.coerce import SMALL
@@ -23,10 +23,7 @@ _READERS = {Op.COUNT: "_len", Op.SUM: "_sum", Op.ANY: "_any", Op.ALL: "_all"}
 
 
 def untraced(function: ir.Function[ir.Source]) -> ir.Function[ir.Source]:
-    def block(body: list[ir.Statement[ir.Source]]) -> list[ir.Statement[ir.Source]]:
-        return [inside_changed(each, block) for each in body if type(each) is not ir.Note]
-
-    return replace(function, name=replace(function.name, place=QUICK), body=block(function.body), tells=False)
+    return replace(function, name=replace(function.name, place=QUICK), body=without_notes(function.body), tells=False)
 
 
 class QuickWriter(PureWriter):
@@ -83,7 +80,9 @@ class QuickWriter(PureWriter):
             case Op.CLAMP, [value, ir.Constant(value=int(low)), ir.Constant(value=int(high))], _ if low <= high:
                 return f"({low} if (_t := {self._source(value)}) < {low} else {high} if _t > {high} else _t)"
             case Op.SIZED, [value], _:
-                return f"(_t if -{SMALL} < (_t := {self._source(value)}) < {SMALL} else _sized(_t))"
+                return _sized(self._source(value))
+            case Op.MULTIPLY, [left, right], _:
+                return _sized(f"{self._source(left, PRODUCT)} * {self._source(right, NEGATIVE)}")
         return None
 
     def _quick(self, expr: ir.Apply) -> str | None:
@@ -130,6 +129,10 @@ class QuickWriter(PureWriter):
         if expr.op in _READERS and (expr.op is not Op.COUNT or type(expr.arguments[0]) is ir.Comprehension):
             return f"{_READERS[expr.op]}({self._items(expr.arguments[0])})"
         return None
+
+
+def _sized(source: str) -> str:
+    return f"(_t if -{SMALL} < (_t := {source}) < {SMALL} else _sized(_t))"
 
 
 def _is_plain(expr: ir.Expr) -> bool:
