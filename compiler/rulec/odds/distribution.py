@@ -39,13 +39,13 @@ class Distribution:
         """`outcomes` as whole numbers, in the same order."""
         values = self._weights.values
         some: list[Any] = [*values.keys() - {None}] if None in values else [*values]
-        if _are_comparable(some):
-            order = [None] * (None in values) + sorted(some)
-        else:
+        if not _are_comparable(some):
             order = sorted(values, key=values.__getitem__, reverse=True)
-        if order == some and len(some) == len(values):
+        elif None in values:
+            order = [None, *sorted(some)]
+        elif (order := sorted(some)) == some:
             return dict(values)
-        return dict(zip(order, map(values.__getitem__, order), strict=True))
+        return {value: values[value] for value in order}
 
     @cached_property
     def outcomes(self) -> dict[Any, Fraction]:

@@ -150,12 +150,12 @@ class Question:
 
     def followed(self, arguments: State) -> tuple[Outcomes, Machine]:
         """The odds, with less than one in a billion unresolved."""
-        odds, left = FIRST_ODDS, Fraction(2)
+        odds = FIRST_ODDS
         for deep in (False, False, True, True):
             found, machine = self.attempt(arguments, odds, deep)
-            left = Fraction(found.lost.get(UNRESOLVED, 0), found.total)
-            if left * BILLION < 1:
+            if found.lost.get(UNRESOLVED, 0) * BILLION < found.total:
                 return found, machine
+            left = Fraction(found.lost[UNRESOLVED], found.total)
             odds *= min(10**6, 10 * round(left * BILLION))
         raise NeverEnds(f"tables roll on each other without end: a chance of {float(left):.2g} is still unresolved")
 
