@@ -43,6 +43,9 @@ class _Section(Mapping[str, _To], Generic[_From, _To]):
             self._lowered[id] = self._lower(id, self._declared[id])
         return self._lowered[id]
 
+    def __contains__(self, id: object) -> bool:
+        return id in self._declared
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._declared)
 

@@ -10,7 +10,6 @@ from typing import assert_never
 from rulec.backends.python.names import cell_name, identifier, local_name, name_of
 from rulec.backends.python.operations import IF, NEGATIVE, OR, form_of
 from rulec.ir import nodes as ir
-from rulec.ir.operations import Op
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, present
 from rulec.runtime.errors import LimitExceeded

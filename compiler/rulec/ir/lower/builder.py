@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -21,16 +20,16 @@ class Builder:
         self.body: Block = []
         self.active = ir.ACTIVE
         self.scope: dict[str, str] = {}
-        self._names: Counter[str] = Counter()
+        self._names: dict[str, int] = {}
         self._temporaries = 0
         self.calls_from_outside = False
         """Whether each call that it makes stands for one of a player's, as in an example."""
-        self.parameters = (ir.ACTIVE.name, *(self.declare(name) for name in parameters))
+        self.parameters = (ir.ACTIVE.name, *map(self.declare, parameters))
 
     def declare(self, name: str) -> str:
         bare = "cell" if name.startswith(CELL) else name.removeprefix("$")
-        self._names[bare] += 1
-        self.scope[name] = bare if self._names[bare] == 1 else f"{bare}#{self._names[bare]}"
+        self._names[bare] = number = self._names.get(bare, 0) + 1
+        self.scope[name] = bare if number == 1 else f"{bare}#{number}"
         return self.scope[name]
 
     def variable(self, name: str) -> str:

@@ -71,6 +71,17 @@ def loops_that_roll(body: Body) -> list[ir.Each[Source] | ir.Loop[Source]]:
     ]
 
 
+def blocks(body: Body) -> list[Body]:
+    """The body, and each list of statements within it."""
+    found = [body]
+    for each in statements(body):
+        if type(each) is ir.If:
+            found += each.then, each.otherwise
+        elif type(each) is ir.Each or type(each) is ir.Loop:
+            found.append(each.body)
+    return found
+
+
 def variant(name: str, mark: str) -> str:
     """A new variable's name. A refusal names it as it would the old one."""
     return f"{name}_{mark}" if "#" in name or name.startswith("%") else f"{name}#0_{mark}"
