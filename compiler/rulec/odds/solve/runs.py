@@ -75,7 +75,7 @@ class Run:
                 found = self.machine.outcomes(node.act, arguments, self.plan)
                 if node.glances and glances:
                     self.budget.spend(len(found.values) * node.cost, self.what)
-                    found = merged(found, cast(Callable[..., Any], self.functions[-node.number][0])(state))
+                    found = merged(found, cast("Callable[..., Any]", self.functions[-node.number][0])(state))
         except (RequirementFailed, Undecided) as error:
             return lost_to(error)
         if not self.plan.planner.symbolic_tails:
