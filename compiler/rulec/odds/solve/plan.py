@@ -23,7 +23,17 @@ from rulec.odds.analysis.liveness import ALL, SHAPE, Demand, Live, is_compared, 
 from rulec.odds.analysis.many_rolls import holds_many_rolls
 from rulec.odds.analysis.order import Orders
 from rulec.odds.analysis.reads import RUN, summarised
-from rulec.odds.analysis.trees import Body, Source, Summary, Turns, from_outside, is_among, loops_that_roll, rolls_pool
+from rulec.odds.analysis.trees import (
+    Body,
+    Source,
+    Summary,
+    Turns,
+    blocks,
+    from_outside,
+    is_among,
+    loops_that_roll,
+    rolls_pool,
+)
 from rulec.odds.analysis.walks import sets_members, without_walks
 from rulec.odds.merge_states import MOST_REMEMBERED
 from rulec.odds.passes.aggregates import taken_apart
@@ -80,7 +90,7 @@ class Planner:
     def remembered(self, name: str) -> Callable[..., Value]:
         if name not in self._remembered:
             self._remembered[name] = lru_cache(MOST_REMEMBERED)(self.program.namespace[name])
-        return cast(Callable[..., Value], self._remembered[name])
+        return cast("Callable[..., Value]", self._remembered[name])
 
     def forget_results(self) -> None:
         """They would change what the next question costs."""
@@ -91,6 +101,8 @@ class Planner:
         """Those that some statements may draw from, shuffle or discard from."""
         graph, found = self.program.graph, set[str]()
         for statement in statements(cast(Body, body)) if graph.decks else ():
+            if type(statement) not in (ir.Sample, ir.Shuffle, ir.Discard):
+                continue
             match statement.source if isinstance(statement, ir.Sample) else statement:
                 case ir.Cards(deck=deck) | ir.Shuffle(deck=deck) | ir.Discard(deck=deck):
                     found.add(deck)
@@ -114,7 +126,7 @@ class Planner:
     def expanded(self, name: ir.Ref) -> ir.Function[Source]:
         """A function with its rolls on tables written out."""
         if name not in self._expanded:
-            function = cast(ir.Function[ir.Source], self.parts.get(name) or self.program.function(name))
+            function = cast("ir.Function[ir.Source]", self.parts.get(name) or self.program.function(name))
             body = as_single_acts(function.body, None)
             self._expanded[name] = ir.Function(name, function.parameters, body, function.file, function.rolls)
         return self._expanded[name]
@@ -218,11 +230,11 @@ class Plan:
         """The function's body, in a form that gives the same odds with fewer states."""
         planner, function = self.planner, self.function
         outline = self._outlined if function.name.kind == "steps" and not function.name.part else None
-        body = as_single_acts(cast(list[ir.Statement[ir.Source]], function.body), outline)
+        body = as_single_acts(cast("list[ir.Statement[ir.Source]]", function.body), outline)
         if (loops := bool(loops_that_roll(body))) and not function.name.part:
             body = self._with_plain_loops(body)
         flat = list(statements(body))
-        if has_pairs(flat, loops):
+        if has_pairs(flat, loops) and any(has_pairs(block, loops) for block in blocks(body)):
             flat = list(statements(body := paired(body, function.parameters, self._pair)))
         if loops and planner.whole_turns:
             host = Host(planner.program.lowered, self._outlined, planner.decks, planner.risks.may_require)
@@ -255,7 +267,7 @@ class Plan:
                 lambda body: Finder(partial(self._turn, has_pool)).found(body, {*function.parameters}),
             ),
             (function.name not in planner.enumerated, summarised),
-            (bool(loops), as_loops),
+            (ir.Each in loops, as_loops),
             (self._makes_lists(flat), self._compacted),
         ]
         for applies, rewrite in passes:
