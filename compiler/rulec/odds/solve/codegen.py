@@ -71,6 +71,13 @@ def _enter(states: Members, outcomes: Iterable[tuple[Value, int]], lost: object,
             out[outcome,] = out.get((outcome,), 0) + weight * ways
 
 
+def _give(states: Members, outcomes: Iterable[tuple[Value, int]], lost: object, out: dict[Value, int]) -> None:
+    """The same, where it is the result."""
+    for _, weight in states:
+        for outcome, ways in outcomes:
+            out[outcome] = out.get(outcome, 0) + weight * ways
+
+
 class _Writer:
     def __init__(self, plan: Planned, python: Callable[[ir.Expr], str]) -> None:
         self._python = python
@@ -256,9 +263,9 @@ class _Writer:
             onward = [self.steps[x.number].live for x in (region[0].then, region[0].otherwise) if x]
             node.adds = addends(act, [None if x in asked else x for x in state], steps[0], onward)
         outs = [f"odds__out{target + 1}" for target in node.targets]
-        if not state and len(lines) == heading + 4 and self.last_key == _tuple([given]) and not (others or paired):
+        if len(lines) == heading + 4 and self.last_key in (given, _tuple([given])) and not (others or paired):
             del lines[heading:]
-            self._handed(f"n{number}", _enter)
+            self._handed(f"n{number}", _give if self.last_key == given else _enter)
             return node
         lines[heading] = f" def odds__n{number}(odds__states, odds__outcomes, odds__lost, {', '.join(outs)}):"
         return node
