@@ -273,6 +273,8 @@ class _Writer:
     def _glance(self, node: Node, name: str, steps: list[Step], asked: set[str]) -> None:
         if not (node.state or len(self.plan.parameters) > 1):
             return
+        if not self.loops and node.cost == 1 and (not node.state or node.number == self.heads[0]):
+            return  # Its one state goes through the outcomes as quickly as they could be merged.
         onward = [each for block in self.regions[node.number] for each in (block.then, block.otherwise) if each]
         kept = {held for block in onward if block.number in self.regions for held in self._state(block.number)}
         held = set(node.state) - self.plan.spelled if self.loops else set()
