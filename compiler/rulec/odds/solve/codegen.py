@@ -228,11 +228,12 @@ class _Writer:
         if act and not state and passes(self.plan, act, steps):
             node.passes = True
             return node
-        node.cost = self._cost(steps, number in self.inline)
+        parts = [part for step in steps for part in _expressions(step)]
+        node.cost = self._cost(steps, parts, number in self.inline)
         if act and len(act.names) == 1 and not (paired or self.symbolic_tails):
             self._glance(node, act.names[0], steps, asked)
         changed = {name for step in steps for name, _ in step.lets}.intersection(state)
-        self.untouched = set(state).difference(self.set_in[number], *map(_reads, steps if state else ()))
+        self.untouched = set(state).difference(self.set_in[number], *map(free_names, parts if state else ()))
         node.unread = set() if self.symbolic_tails else self.untouched - asked
         opened = self.plan.spelled - self.untouched
         held = [f"odds__was_{local_name(name)}" if name in changed else local_name(name) for name in state]
@@ -244,7 +245,8 @@ class _Writer:
         lines.append(f"  for {_tuple(held)}, odds__w in odds__states:")
         lines.append(f"   for {f'({given})' if others else given}, odds__p in odds__outcomes:")
         lines += [f"    {x} = odds__was_{x}" for x in map(local_name, changed.difference(act.names if act else ()))]
-        if self.symbolic_tails or any(map(_may_require, steps)):
+        # Steps that roll nothing raise when a `require` fails.
+        if self.symbolic_tails or any(map(may_fail, parts)):
             lines.append("    try:")
             self._start(region[0], "     ")
             lines.append(f"    except {self._handed('Failed', RequirementFailed)} as odds__error:")
@@ -292,9 +294,8 @@ class _Writer:
         self.lines += [f"   {local_name(each)} = {self._python(value)}" for each, value in found.lets]
         self.lines += [f"   return {_tuple([self._python(part) for part in found.parts])}", "  return odds__glance"]
 
-    def _cost(self, steps: list[Step], loops: bool) -> int:
+    def _cost(self, steps: list[Step], parts: list[ir.Expr], loops: bool) -> int:
         """The steps of one way through a node. The steps without chance that it calls are remembered."""
-        parts = [part for step in steps for part in _expressions(step)]
         cost, vary = 1 + LOOP_STEPS * loops, self.program.lowered.representations.vary
         cost += sum([len(step.lets) // LETS_PER_STEP for step in steps])
         for part in [*parts, *expressions(parts)]:
@@ -423,17 +424,8 @@ def _sorts(step: Step) -> bool:
     return any(type(part) is ir.Apply and part.op in _SORTS for part in parts + expressions(parts))
 
 
-def _may_require(step: Step) -> bool:
-    """Whether it may call steps that roll nothing, whose `require` raises."""
-    return any(map(may_fail, _expressions(step)))
-
-
 def _ends(step: Step) -> bool:
     return bool(step.result or step.failure)
-
-
-def _reads(step: Step) -> set[str]:
-    return set().union(*map(free_names, _expressions(step)))
 
 
 def _expressions(step: Step) -> list[ir.Expr]:
