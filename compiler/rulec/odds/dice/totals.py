@@ -25,11 +25,11 @@ def explosions(term: Term, more: int, stop: int, odds: int, budget: Budget) -> W
 
     The faces are independent of that, so a count's weight is for one way of each of its explosions.
     """
-    count, sides = term.count, more + stop
+    count, sides, what = term.count, more + stop, f"`{term}`"
     ways: list[int] = []
     way, total, left = stop**count, sides**count, sides**count
     while True:
-        budget.spend(4, f"`{term}`", total.bit_length())
+        budget.spend(4, what, total.bit_length())
         ways.append(way)
         left -= way * more ** (len(ways) - 1)
         if left * odds < total:
