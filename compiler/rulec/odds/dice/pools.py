@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from math import comb, gcd
 from operator import add, mul
 from typing import Any, cast
@@ -100,7 +101,9 @@ def _read(dice: Dice, readings: Sequence[Reading], odds: int, tails: bool, budge
             if tails and (rest := _all_further(term.count, more, ways, tops, readings)) is not None:
                 runs[rest] = runs.get(rest, 0) + tops.lost[UNRESOLVED]
             values, total = _merged(values, runs, fold, budget, what), total * tops.total
-        part = folded(fold, _ordered(faces, readings, term), term.count, False, term.keep, budget, what)
+        groups, add_up = _ordered(faces, readings, term), partial(summed, count=term.count, budget=budget, what=what)
+        part = plain_sums(groups, term.count, readings, add_up) if groups and term.keep is None else None
+        part = part or folded(fold, groups, term.count, False, term.keep, budget, what)
         values, total = _merged(values, part, fold, budget, what), total * ways**term.count
     left = total - sum(values.values())
     return Weights(finished(fold, values), total, {UNRESOLVED: left} if left else None)
