@@ -136,12 +136,16 @@ def hand_sums(groups: dict[int, int], count: int, budget: Budget, what: str) -> 
     budget.hold(size * count, what, 8 * width)
     budget.spend(count * sum(min(count, copies) for copies in groups.values()), what, size * width * 8)
     by_count = [1] + [0] * count
-    for score, copies in groups.items():
+    left = cards
+    # The low scores come first, while their integers are still short.
+    for score, copies in sorted(groups.items()):
+        left -= copies
         choices = [
             (taken, comb(copies, taken), taken * score * width * 8) for taken in range(1, min(copies, count) + 1)
         ]
-        for held in range(count, 0, -1):
-            by_count[held] += sum([by_count[held - taken] * ways << shift for taken, ways, shift in choices[:held]])
+        for held in range(min(count, cards - left), max(0, count - left - 1), -1):
+            for taken, ways, shift in choices[:held]:
+                by_count[held] += by_count[held - taken] * ways << shift
     return {total: way for total, way in enumerate(unpacked(by_count[count], width, size)) if way}
 
 
