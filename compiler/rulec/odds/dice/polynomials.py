@@ -66,19 +66,22 @@ def ranked_sums(faces: list[tuple[int, int]], count: int, start: int, end: int, 
     width = (rest**count).bit_length() // 8 + 1
     # The sums so far, by how many dice show the faces so far, while those do not fill the slice.
     by_placed = [1] + [0] * (end - 1)
-    done = 0
+    done, later = 0, [rest ** (count - placed) for placed in range(end)]
     for score, weight in faces:
         rest -= weight
-        later = [rest ** (count - placed) for placed in range(end)]
+        before, later = later, [rest ** (count - placed) for placed in range(end)]
         shift = 8 * width * score
         for placed in reversed(range(end)):
-            sums, left, first = by_placed[placed], count - placed, max(placed, start)
-            filling, way = (rest + weight) ** left - later[placed], 1
-            for taken in range(1, end - placed):
-                way = way * (left - taken + 1) * weight // taken
-                by_placed[placed + taken] += sums * way << shift * max(0, placed + taken - first)
-                filling -= way * later[placed + taken]
-            done += sums * filling << shift * (end - first)
+            if not (sums := by_placed[placed]):
+                continue
+            filling, way, gain = before[placed] - later[placed], 1, 0
+            for then in range(placed + 1, end):
+                way = way * (count - then + 1) * weight // (then - placed)
+                if then > start:
+                    gain += shift
+                by_placed[then] += sums * way << gain
+                filling -= way * later[then]
+            done += sums * filling << gain + shift
     return unpacked(done, width, size)
 
 
