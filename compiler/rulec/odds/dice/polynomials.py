@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import accumulate, pairwise
 from math import comb
 
 from rulec.odds.budget import Budget
@@ -28,29 +29,30 @@ def equal_dice(count: int, sides: int, budget: Budget, what: str) -> list[int]:
 def kept_highest(count: int, sides: int, keep: int, budget: Budget, what: str) -> list[int]:
     """Goes through each face that the lowest kept die may show, and each number of dice above it."""
     size = keep * (sides - 1) + 1
-    width = (sides**count).bit_length() // 8 + 1
-    bits = 8 * width
+    bits = 8 * ((sides**count).bit_length() // 8 + 1)
     budget.hold(size, what, bits)
     budget.spend(sides * keep * (keep + 4), what, bits)
     budget.spend(sides * keep, what, size * bits)
     if keep <= 1:
         return [(face + 1) ** count - face**count for face in range(sides)] if keep else [sides**count]
-    choices = [comb(count, above) for above in range(keep)]
-    packed = 0
-    for face in range(sides):
-        # `rest` counts the ways for the other dice: none above this face, and enough on it to fill the kept.
-        below = face ** (count - keep + 1)
-        fewer = below
-        rest = (face + 1) ** (count - keep + 1) - below
-        higher = sides - 1 - face
-        part = choices[keep - 1] * rest
-        for above in range(keep - 2, -1, -1):
-            on_face = keep - above - 1
-            fewer = fewer * (count - above - 1) // on_face
-            rest = rest * (face + 1) - fewer
-            part = _times_run(part, higher, bits) + choices[above] * rest
-        packed += part << (face * keep * bits)
-    return unpacked(packed, width, size)
+    # The dice above a face give (x - x^span)^above / (1 - x)^above. All faces share the divisions: running sums.
+    ways = [0] * (size + keep)
+    # `rests` counts the ways for the other dice: none above the face, and enough on it to fill the kept.
+    fewer = [face ** (count - keep + 1) for face in range(sides + 1)]
+    rests = [more - below for below, more in pairwise(fewer)]
+    for above in reversed(range(keep)):
+        if above < keep - 1:
+            ways = list(accumulate(ways))
+            fewer = [way * (count - above - 1) // (keep - above - 1) for way in fewer]
+            rests = [rest * (face + 1) - fewer[face] for face, rest in enumerate(rests)]
+        choices = comb(count, above)
+        terms = [choices * rest for rest in rests]
+        for spans in range(above + 1):
+            at = above + spans * (sides - 1)
+            for face, term in enumerate(terms):
+                ways[at + face * (keep - spans)] += term
+                terms[face] = term * (spans - above) // (spans + 1)
+    return ways[:size]
 
 
 def ranked_sums(faces: list[tuple[int, int]], count: int, start: int, end: int, budget: Budget, what: str) -> list[int]:
@@ -83,18 +85,6 @@ def ranked_sums(faces: list[tuple[int, int]], count: int, start: int, end: int, 
                 filling -= way * later[then]
             done += sums * filling << gain + shift
     return unpacked(done, width, size)
-
-
-def _times_run(packed: int, length: int, bits: int) -> int:
-    """Multiplies by x + x² + ... + x^length, with shifts alone."""
-    result, covered = 0, 0
-    for digit in bin(length)[2:]:
-        result += result << (covered * bits)
-        covered *= 2
-        if digit == "1":
-            covered += 1
-            result += packed << (covered * bits)
-    return result
 
 
 def product(left: list[int], right: list[int], budget: Budget, what: str) -> list[int]:
