@@ -24,7 +24,7 @@ def accumulators(body: Body, outer: Container[str]) -> dict[str, Accumulator] | 
     for statement in statements(body):
         if type(statement) is ir.Fail:
             return None
-        if type(statement) is ir.Note or id(statement) in taken:
+        if id(statement) in taken:
             continue
         if best := _best_so_far(statement, outer):
             taken.add(id(best[0]))

@@ -19,7 +19,7 @@ def fields_read(name: ir.Ref, place: int, function: Expand, depth: int = 0) -> s
         return None
     callee, found = function(name), set[str]()
     own = {callee.parameters[place]}
-    flat = [each for each in statements(callee.body) if type(each) is not ir.Note]
+    flat = list(statements(callee.body))
     if not own.isdisjoint(map(assigned, flat)):
         return None
     for tree in [*flat, *expressions(flat)]:

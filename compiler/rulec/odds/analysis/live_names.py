@@ -55,8 +55,6 @@ def _live_before(statement: Statement, after: Names, at_break: Names) -> Names:
     if isinstance(statement, (ir.Let, ir.Sample)):
         return after - {statement.name} | free_names(statement)
     match statement:
-        case ir.Note():
-            return after
         case ir.If(test=ir.Constant(value=passes)):
             return live_before(statement.then if passes else statement.otherwise, after, at_break)
         case ir.If():

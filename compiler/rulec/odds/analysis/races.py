@@ -16,14 +16,14 @@ from rulec.odds.analysis.trees import Source
 
 def separate_tests(loop: ir.Loop[Source]) -> list[ir.Expr]:
     """The parts of the test with which the loop begins, each of which must hold. None, unless it is a race."""
-    match body := [each for each in loop.body if type(each) is not ir.Note]:
+    match body := loop.body:
         case [ir.If(test=ir.Apply(op=Op.NOT, arguments=[test]), then=[ir.Break()], otherwise=[]), *_]:
             tests = _parts(test)
         case _:
             return []
     if len(tests) < 2:
         return []
-    flat = [each for each in statements(body[1:]) if type(each) is not ir.Note]
+    flat = list(statements(body[1:]))
     changed = set(map(assigned, flat))
     groups: list[set[str]] = []
     for each in flat:

@@ -104,8 +104,7 @@ def appended_to(statement: Statement) -> ir.Expr | None:
 
 
 def locals_read(flat: Body) -> dict[str, ir.Local]:
-    """By name, leaving aside notes and the blocks of statements."""
-    flat = [statement for statement in flat if type(statement) is not ir.Note]
+    """By name, leaving aside the blocks of statements."""
     names = set[str]().union(*map(free_names, flat))
     read = [node for node in expressions(flat) if type(node) is ir.Local and node.name in names]
     # What is handed to a question has no type.

@@ -25,7 +25,7 @@ def is_walk(loop: Statement, body: Body, parameters: tuple[str, ...]) -> bool:
         case ir.Each(source=ir.Apply(op=Op.RANGE, arguments=[_, high])):
             if type(high) is ir.Constant and type(high.value) is int and high.value <= FEW_TURNS:
                 return False
-            inside = [each for each in statements([loop]) if type(each) is not ir.Note]
+            inside = list(statements([loop]))
             own = Counter(map(assigned, inside))
             carried = own.keys() & (Counter([*parameters, *map(assigned, statements(body))]) - own)
             reads = any(carried & (free_names(x) - {type(x) is ir.Let and x.name}) for x in inside)

@@ -63,7 +63,7 @@ def _parts(whole: ir.Local, module: Module) -> dict[str, ir.Local]:
 
 def _keeps_its_type(whole: ir.Local, body: Body) -> bool:
     """It does not if it may be none."""
-    flat = [each for each in statements(body) if type(each) is not ir.Note]
+    flat = list(statements(body))
     types = [each.type for each in expressions(flat) if is_among(each, {whole.name}) and each.type != ir.OPAQUE]
     for each in flat:
         if assigned(each) == whole.name:
@@ -89,7 +89,7 @@ class _Splitter:
                 result += self._set(statement.line, statement.value)
             elif isinstance(statement, ir.Sample) and type(statement.source) is ir.Result:
                 result.append(replace(statement, source=self._handed(statement.source)))
-            elif type(statement) is not ir.Note:
+            else:
                 result.append(inside_changed(rebuilt(statement, self._read), self.block))
         return result
 

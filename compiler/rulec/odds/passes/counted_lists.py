@@ -25,7 +25,7 @@ def as_numbers(body: Body, parameters: tuple[str, ...]) -> Body:
 
 def _sums(name: str, body: Body, parameters: tuple[str, ...]) -> list[ir.Expr] | None:
     """All that is read of a list, if each is a sum with one term for each item."""
-    flat = [each for each in statements(body) if type(each) is not ir.Note]
+    flat = list(statements(body))
     # A sum moves up to where the list grows, and so ahead of any test against none.
     optional = [free_names(expr) for expr in expressions(flat) if type(expr.type) is OptionalType]
     allowed = {name, *set(parameters).difference(map(assigned, flat), *optional)}
@@ -74,6 +74,6 @@ def _changed(body: Body, name: str, sums: list[ir.Expr]) -> Body:
             for number, expr in zip(numbers, sums, strict=True):
                 value = of(expr, items)
                 result.append(ir.Let(each.line, number.name, apply("int", Op.ADD, number, value) if more else value))
-        elif type(each) is not ir.Note:
+        else:
             result.append(inside_changed(rebuilt(each, read), lambda block: _changed(block, name, sums)))
     return result

@@ -12,7 +12,6 @@ from rulec.odds.analysis.trees import Body, Source, is_among, summary_in
 
 def forwarded(body: Body, varying: Names, after: Names = NO_NAMES, at_break: Names = NO_NAMES) -> Body:
     """Only if what it is worked out from is kept anyway, or is not `varying`."""
-    body = [each for each in body if type(each) is not ir.Note]
     result: Body = []
     for statement, live in zip(body, live_along(body, after, at_break)[1:], strict=True):
         while isinstance(statement, ir.Sample) and result and type(let := result[-1]) is ir.Let:

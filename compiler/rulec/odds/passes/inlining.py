@@ -39,7 +39,7 @@ class Inliner:
 
     def _block(self, body: Body) -> Body:
         result: Body = []
-        pending = [each for each in reversed(body) if type(each) is not ir.Note]
+        pending = list(reversed(body))
         while pending:
             statement = pending.pop()
             call = statement.source if isinstance(statement, ir.Sample) else getattr(statement, "value", None)
@@ -60,7 +60,7 @@ class Inliner:
             any(each.changes for each in steps.parameters) or (type(call) is ir.Result and steps.result in records)
         ):
             return False
-        flat = [each for each in statements(self.function(call.function).body) if type(each) is not ir.Note]
+        flat = list(statements(self.function(call.function).body))
         # Amounts and dice that change stand in a state with their symbols, which are dear to look up on every turn.
         made = [x.arguments[-1].type for x in expressions(flat) if type(x) is ir.Apply and x.op in _SETTERS]
         if any(map(self.module.representations.vary, made + [steps.result] * (steps.result in records))):
@@ -119,9 +119,8 @@ class Inliner:
                 if isinstance(each, ir.If) and leaves([each]):
                     sides = [block(side + body[at + 1 :]) for side in (each.then, each.otherwise)]
                     return [*result, ir.If(line, read(each.test), *sides)]
-                if type(each) is not ir.Note:
-                    own = replace(inside_changed(rebuilt(each, read), block), line=line)
-                    result.append(replace(own, name=renamed(own.name)) if isinstance(own, (ir.Let, ir.Sample)) else own)
+                own = replace(inside_changed(rebuilt(each, read), block), line=line)
+                result.append(replace(own, name=renamed(own.name)) if isinstance(own, (ir.Let, ir.Sample)) else own)
             return result
 
         pending[:] = statements_changed(pending, taken) if comes_back else pending

@@ -20,7 +20,7 @@ def joined_totals(body: Body, parameters: tuple[str, ...]) -> Body:
     at = next((at for at, each in enumerate(body) if loops_that_roll([each])), len(body))
     before, rest = body[:at], body[at:]
     known = {*parameters, *[each.name for each in before if isinstance(each, (ir.Let, ir.Sample))]}
-    while pair := _pair([each for each in statements(rest) if type(each) is not ir.Note], known):
+    while pair := _pair(list(statements(rest)), known):
         before.append(_gaining(rest[0].line, pair[1], pair[2], ir.Local("int", pair[0])))
         rest = _moved(rest, *pair)
     return before + rest

@@ -18,8 +18,8 @@ _OPPOSITES = {Op.AT_LEAST: Op.LESS, Op.AT_MOST: Op.GREATER, Op.NOT_EQUAL: Op.EQU
 
 def threaded(body: Body) -> Body:
     at = max([at for at, each in enumerate(body) if isinstance(each, (ir.Loop, ir.Each))], default=0)
-    loop, end = body[at], [each for each in body[at + 1 :] if type(each) is not ir.Note]
-    flat = [each for each in statements(end) if type(each) is not ir.Note]
+    loop, end = body[at], body[at + 1 :]
+    flat = list(statements(end))
     if not isinstance(loop, (ir.Loop, ir.Each)) or len(flat) > MOST_COPIED:
         return body
     if not all(isinstance(each, (ir.Let, ir.If, ir.Return)) for each in flat):

@@ -65,7 +65,7 @@ class Stretches:
     @cached_property
     def types(self) -> dict[str, t.Type]:
         """A variable has a narrower type behind a test."""
-        flat = [each for each in statements(self.body) if type(each) is not ir.Note]
+        flat = list(statements(self.body))
         seen: dict[str, list[t.Type]] = defaultdict(list)
         for local in expressions(flat):
             if type(local) is ir.Local:
@@ -79,7 +79,6 @@ class Stretches:
         """`carried` has what a turn hands on to the next. Outside turns it is None, or empty after a walk."""
         if not _samples(body):
             return body
-        body = [each for each in body if type(each) is not ir.Note]
         live, result, at = live_along(body, after, at_break), Body(), 0
         while at < len(body):
             statement, rolls = body[at], _samples([body[at]])
@@ -217,7 +216,7 @@ def _only_added_to(name: str, body: Body) -> bool:
                 statement.name == own == name and name not in free_names(gain)
             ):
                 pass
-            case _ if type(statement) is not ir.Note and name in {assigned(statement), *free_names(statement)}:
+            case _ if name in {assigned(statement), *free_names(statement)}:
                 return False
     return True
 

@@ -31,7 +31,7 @@ def paired(body: Body, parameters: tuple[str, ...], outline: Callable[[Body], ir
 
     The second roll moves up to the first. If it may fail, it must pass nothing else that may.
     """
-    flat: Body = [each for each in statements(body) if type(each) is not ir.Note]
+    flat: Body = list(statements(body))
     times_set = Counter([*parameters, *map(assigned, flat)])
 
     def changed(statement: Statement, in_walk: bool) -> Statement:
@@ -40,7 +40,7 @@ def paired(body: Body, parameters: tuple[str, ...], outline: Callable[[Body], ir
 
     def block(part: Body, in_walk: bool) -> Body:
         result = [changed(each, in_walk or is_walk(each, body, parameters)) for each in part]
-        acts = [at for at, each in enumerate(part) if not isinstance(each, (ir.Let, ir.Note))]
+        acts = [at for at, each in enumerate(part) if not isinstance(each, ir.Let)]
         one = acts[0] if acts else 0
         for other in acts[1:]:
             first, second = result[one], result[other]

@@ -39,7 +39,7 @@ class Finder(Struct):
         return result
 
     def _replaced(self, loop: ir.Each[Source], known: set[str], result: Body) -> bool:
-        flat: Body = [each for each in statements(loop.body) if type(each) is not ir.Note]
+        flat: Body = list(statements(loop.body))
         kept = [each for each in flat if assigned(each) in known]
         match loop.source, kept:
             case ir.Apply(op=Op.RANGE, arguments=[low, count]), [ir.Let() as first, *_] if low == ONE:

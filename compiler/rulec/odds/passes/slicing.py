@@ -145,7 +145,7 @@ class _Slicer:
     def _block(self, body: Body, path: _Path, rolling: Body, applying: Body) -> bool:
         """Gives whether the statements may run to their end."""
         for statement in body:
-            if isinstance(statement, (ir.Note, ir.Spend)):
+            if type(statement) is ir.Spend:
                 continue
             if isinstance(statement, (ir.Break, ir.Return, ir.Fail)):
                 self._leave(statement, path, rolling, applying)
@@ -259,7 +259,7 @@ class _Slicer:
         return bool(ends)
 
     def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], path: _Path, rolling: Body, applying: Body) -> None:
-        inside = [each for each in statements([loop]) if type(each) is not ir.Note]
+        inside = list(statements([loop]))
         if ir.Sample not in map(type, inside) and any(self.late & {assigned(x), *free_names(x)} for x in inside):
             return self._late(loop, path, rolling, applying)
         if isinstance(loop, ir.Each):
@@ -293,7 +293,7 @@ class _Slicer:
 
     def _late(self, statement: Statement, path: _Path, rolling: Body, applying: Body) -> None:
         """All of it is left to the pure code."""
-        inside = [each for each in statements([statement]) if type(each) is not ir.Note]
+        inside = list(statements([statement]))
         for roll in [each for each in inside if isinstance(each, ir.Sample)]:
             if any(isinstance(each, (ir.Each, ir.Loop)) for each in inside):
                 raise Inseparable(self.place)
