@@ -47,7 +47,5 @@ def test_a_random_turn_has_the_odds_of_running_it_and_of_the_loop_as_written(see
         assert odds(game, "play(2)") == expected, text
     found = odds(game, "play(4)")
     monkeypatch.setattr(Plan, "multiplies", False)
-    monkeypatch.setattr(
-        Plan, "_rewritten", lambda plan: plan._passed(body := plan.planner.expanded(plan.function.name).body, body)
-    )
+    monkeypatch.setattr(Plan, "_rewritten", lambda plan: plan._passed(plan.planner.expanded(plan.function.name).body))
     assert found == odds(game, "play(4)"), text

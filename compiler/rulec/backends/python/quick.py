@@ -79,6 +79,9 @@ class QuickWriter(PureWriter):
                 return f"(_t if {test} else {self.shape(expr.type)}(_t, {expr.names[0]!r}))"
             case Op.CLAMP, [value, ir.Constant(value=int(low)), ir.Constant(value=int(high))], _ if low <= high:
                 return f"({low} if (_t := {self._source(value)}) < {low} else {high} if _t > {high} else _t)"
+            case Op.CLAMP, [value, low, high], _ if _is_plain(low) and _is_plain(high):
+                least, most = self._source(low), self._source(high)
+                return f"(_t if {least} <= (_t := {self._source(value)}) <= {most} else _clamp(_t, {least}, {most}))"
             case Op.SIZED, [value], _:
                 return _sized(self._source(value))
             case Op.MULTIPLY, [left, right], _:
@@ -106,6 +109,16 @@ class QuickWriter(PureWriter):
             case Op.ITEM, [ir.Local() as items, ir.Constant(value=int(place))] if 0 < place <= SHORT:
                 xs = self._source(items)
                 return f"({xs}[{place - 1}] if _len({xs}) >= {place} else _item_at({xs}, {place}))"
+            case Op.SUBTRACT_LISTS, [ir.Local() as items, ir.Apply(op=Op.LIST, arguments=[ir.Local() as item])]:
+                xs, x = self._source(items), self._source(item)
+                less = f"{xs}[:{xs}.index({x})] + {xs}[{xs}.index({x}) + 1:] if {x} in {xs} else {xs}"
+                return f"(({less}) if _len({xs}) <= {SHORT} else _subtract_lists({xs}, ({x},)))"
+            case Op.FLOOR_DIVIDE, [top, ir.Constant(value=int(bottom))] if bottom > 0 and is_whole(top.type):
+                return f"(({self._source(top)}) // {bottom})"
+            case Op.CEIL, [ir.Apply(op=Op.DIVIDE_NUMBER, arguments=[top, ir.Constant(value=int(bottom))])] if (
+                bottom > 0 and is_whole(top.type)
+            ):
+                return f"(-(-({self._source(top)}) // {bottom}))"
             case Op.REMAINDER, [top, ir.Constant(value=int(bottom))] if bottom > 0 and is_whole(top.type):
                 return f"(({self._source(top)}) % {bottom})"
             case Op.REMAINDER, [top, ir.Local() as bottom] if (

@@ -31,8 +31,7 @@ def kept_highest(count: int, sides: int, keep: int, budget: Budget, what: str) -
     size = keep * (sides - 1) + 1
     bits = 8 * ((sides**count).bit_length() // 8 + 1)
     budget.hold(size, what, bits)
-    budget.spend(sides * keep * (keep + 4), what, bits)
-    budget.spend(sides * keep, what, size * bits)
+    budget.spend(2 * sides * keep * (keep + 4), what, bits)
     if keep <= 1:
         return [(face + 1) ** count - face**count for face in range(sides)] if keep else [sides**count]
     # The dice above a face give (x - x^span)^above / (1 - x)^above. All faces share the divisions: running sums.
@@ -88,13 +87,29 @@ def ranked_sums(faces: list[tuple[int, int]], count: int, start: int, end: int, 
 
 
 def product(left: list[int], right: list[int], budget: Budget, what: str) -> list[int]:
-    """Multiplies two polynomials as one pair of long integers."""
+    """Multiplies two polynomials as long integers."""
     size = len(left) + len(right) - 1
     width = (sum(left) * sum(right)).bit_length() // 8 + 1
     budget.hold(size, what, 8 * width)
-    short, long = sorted((len(left) * width, len(right) * width))
-    budget.spend(size + int(long * short**0.585) // 100, what)
-    return unpacked(_packed(left, width) * _packed(right, width), width, size)
+    short, long = sorted((left, right), key=len)
+    terms = [(place, weight) for place, weight in enumerate(short) if weight]
+    budget.spend(size + int(len(long) * width * min(_passes(terms, width))) // 100, what)
+    return unpacked(times(_packed(long, width), terms, width), width, size)
+
+
+def times(packed: int, terms: list[tuple[int, int]], width: int) -> int:
+    """A packed polynomial times another, whose `terms` have the place and the weight of each power."""
+    by_terms, at_once = _passes(terms, width) if len(terms) > 4 else (0, 1)
+    if by_terms < at_once:
+        return sum([packed * weight << 8 * width * place for place, weight in terms])
+    low = min(terms)[0]
+    return packed * sum([weight << 8 * width * (place - low) for place, weight in terms]) << 8 * width * low
+
+
+def _passes(terms: list[tuple[int, int]], width: int) -> tuple[float, float]:
+    """How often `times` goes through its long integer: term by term, and in one product by Karatsuba's method."""
+    span = max(terms)[0] - min(terms)[0] + 1
+    return sum([2 + weight.bit_length() // 30 for _, weight in terms]) / 2.5, (span * width) ** 0.585
 
 
 def power(ways: list[int], count: int, budget: Budget, what: str) -> list[int]:

@@ -28,7 +28,6 @@ from rulec.odds.analysis.trees import (
     Source,
     Summary,
     Turns,
-    blocks,
     from_outside,
     is_among,
     loops_that_roll,
@@ -233,13 +232,12 @@ class Plan:
         body = as_single_acts(cast("list[ir.Statement[ir.Source]]", function.body), outline)
         if (loops := bool(loops_that_roll(body))) and not function.name.part:
             body = self._with_plain_loops(body)
-        flat = list(statements(body))
-        if has_pairs(flat, loops) and any(has_pairs(block, loops) for block in blocks(body)):
-            flat = list(statements(body := paired(body, function.parameters, self._pair)))
+        if has_pairs(body):
+            body = paired(body, function.parameters)
         if loops and planner.whole_turns:
             host = Host(planner.program.lowered, self._outlined, planner.decks, planner.risks.may_require)
-            flat = list(statements(body := Stretches(body, function, host).as_calls()))
-        body = self._passed(body, flat)
+            body = Stretches(body, function, host).as_calls()
+        body = self._passed(body)
         return forwarded(body, varying_in(body)) if loops else body
 
     def _with_plain_loops(self, body: Body) -> Body:
@@ -251,11 +249,8 @@ class Plan:
             body = unchecked(apart, parameters)
         return threaded(joined_totals(as_numbers(body, parameters), parameters))
 
-    def _pair(self, body: Body) -> ir.Result | None:
-        return self._outlined(body) if self.planner.whole_turns and not self.planner.decks(body) else None
-
-    def _passed(self, body: Body, flat: Body) -> Body:
-        planner, function = self.planner, self.function
+    def _passed(self, body: Body) -> Body:
+        planner, function, flat = self.planner, self.function, list(statements(body))
         loops, has_pool = set(map(type, flat)) & {ir.Each, ir.Loop}, any(map(rolls_pool, flat))
         if not (loops or has_pool):
             return self._compacted(body) if self._makes_lists(flat) else body

@@ -12,7 +12,7 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from rulec.odds.budget import BITS_PER_STEP, MAX_BITS, Budget
-from rulec.odds.dice.polynomials import unpacked
+from rulec.odds.dice.polynomials import times, unpacked
 from rulec.odds.solve.chains import PATIENCE, ByNode, Chain, Exits
 from rulec.odds.solve.factors import picker
 from rulec.odds.solve.markov import Trapped, eliminated
@@ -188,8 +188,8 @@ def _spread(
             if packs:
                 scaled = came * factor if factor > 1 and len(ways) > 1 else came
                 factor = factor if scaled is came else 1
-                more = sum([scaled * (weight * factor) << (offset + places[gains]) * bits for gains, weight in ways])
-                held[target] = held.get(target, 0) + more
+                terms = [(offset + places[gains], weight * factor) for gains, weight in ways]
+                held[target] = held.get(target, 0) + times(scaled, terms, width)
                 continue
             budget.spend(len(ways) * (4 + len(came)), what, bits)
             out = held.setdefault(target, {})
