@@ -27,6 +27,11 @@ def odds(game, question):
     return dict(found.outcomes), dict(found.failures)
 
 
+def as_written(monkeypatch):
+    monkeypatch.setattr(Plan, "multiplies", False)
+    monkeypatch.setattr(Plan, "_rewritten", lambda plan: plan._passed(plan.planner.expanded(plan.function.name).body))
+
+
 def ran(game, question):
     try:
         *found, left = by_running(game.program.compile(check_question(game.pack, question)), 3_000)
@@ -46,6 +51,113 @@ def test_a_random_turn_has_the_odds_of_running_it_and_of_the_loop_as_written(see
     if expected := ran(game, "play(2)"):
         assert odds(game, "play(2)") == expected, text
     found = odds(game, "play(4)")
-    monkeypatch.setattr(Plan, "multiplies", False)
-    monkeypatch.setattr(Plan, "_rewritten", lambda plan: plan._passed(plan.planner.expanded(plan.function.name).body))
+    as_written(monkeypatch)
     assert found == odds(game, "play(4)"), text
+
+
+RULES = """
+record knight (skill: 1..20, blade: dice, armour: 0.., health: int)
+
+steps passage (who: knight)
+  face = roll d20
+  return face if face <= who.skill else 0
+
+steps standing (who: knight)
+  return who.health > 0
+
+steps smite (striker: knight, changes victim: knight, shield: bool)
+  wound = max(0, roll striker.blade - victim.armour - (3 if shield else 0))
+  victim.health -= wound
+  return wound >= 12
+
+steps duel (health: int)
+  hero = knight(15, 3d6, 4, health)
+  rival = knight(17, 2d8, 5, health)
+  while standing(hero) and standing(rival)
+    ours = passage(hero)
+    theirs = passage(rival)
+    if ours > theirs and smite(hero, rival, theirs > 0)
+      return true
+    if theirs > ours and smite(rival, hero, ours > 0)
+      return false
+  return standing(hero)
+
+steps tug (start: int, turns: int)
+  near = start
+  far = start
+  repeat turns
+    push = roll [true, true, false]
+    ours = roll 6d6cs>=4
+    theirs = roll 5d6cs>=4
+    near = clamp(near + (ours if push else -theirs), 0, start)
+    far = clamp(far - max(0, ours - theirs), 0, start)
+  return near - far
+
+steps concentration (health: int, rounds: int)
+  hp = health
+  for round in 1..rounds
+    harm = roll 8d6 if roll d6 >= 5 else roll d8
+    hp -= harm
+    if hp <= 0 or roll d20 < max(5, floor(harm / 2))
+      return round
+  return 0
+
+steps bleeding (health: int, rounds: int)
+  taken = 0
+  each = 0
+  repeat rounds
+    cut = roll d6
+    taken += each + roll 2d8
+    if cut > 3
+      each += cut - 3
+      taken += roll die(cut)
+    if taken >= health
+      return -1
+  return each
+
+steps march (days: int)
+  luck = 0
+  miles = 0
+  repeat days
+    face = roll d6
+    beaten = count(pool 2d10 where it < face + luck)
+    luck = clamp(luck + beaten - 1, -4, 4)
+    miles += beaten
+    if miles > 20
+      stop
+  return count(pool 2d10 where it < miles - 10)
+
+steps levels (last: int, size: int)
+  total = size
+  for level in 2..last
+    total = max(total + 1, sum(roll level from die(size)))
+  return total
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "most"),
+    [
+        ("duel(25)", 450_000),
+        ("tug(10, 12)", 40_000),
+        ("concentration(90, 10)", 30_000),
+        ("bleeding(80, 7)", 120_000),
+        ("march(20)", 40_000),
+        ("levels(12, 10)", 180_000),
+    ],
+)
+def test_a_turn_costs_each_state_only_what_comes_of_all_its_rolls(question, most):
+    game = built(RULES)
+    before = game.program.effort.spent
+    assert odds(game, question) != "error"
+    assert game.program.effort.spent - before < most
+
+
+@pytest.mark.parametrize(
+    "question", ["duel(3)", "tug(5, 6)", "concentration(40, 5)", "bleeding(50, 5)", "march(12)", "levels(6, 6)"]
+)
+def test_the_odds_are_those_of_the_loop_as_written(question, monkeypatch):
+    game = built(RULES)
+    found = odds(game, question)
+    as_written(monkeypatch)
+    assert found == odds(game, question) != "error"

@@ -38,8 +38,8 @@ from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, optional, present
 
 STRETCH = "%stretch"
-LONGEST = 60
-"""The most statements of one block in a stretch."""
+LONGEST = 300
+"""The most statements in a stretch."""
 MOST_NUMBERS = 2
 """With more among its arguments, few calls would be alike."""
 
@@ -119,10 +119,7 @@ class Stretches:
     ) -> tuple[int, Body] | None:
         """How many of the statements a call replaces, and what stands for them then."""
         end = next((at for at, each in enumerate(stretch) if self.host.decks([each])), len(stretch))
-        while end > first_roll:
-            samples = _samples(stretch[:end])
-            if not ((carried and len(samples) > 1) or any(map(rolls_pool, samples))):
-                break
+        while end > first_roll and len(list(statements(stretch[:end]))) <= LONGEST:
             try:
                 made = self._called(stretch[:end], live[end], at_break, carried)
                 return (end, made) if made else None
@@ -197,7 +194,7 @@ def _end(body: Body, start: int, first_roll: int, live: list[Names], lasting: Na
     """A stretch ends where nothing that it has set is still in use, but for what outlasts the block."""
     end = first_roll + 1
     changed = set(map(assigned, statements(body[start:end])))
-    while end < min(len(body), start + LONGEST) and (live[end] - lasting) & changed:
+    while end < len(body) and (live[end] - lasting) & changed:
         changed.update(map(assigned, statements([body[end]])))
         end += 1
     return end
