@@ -192,7 +192,7 @@ class _Slicer:
         """An output multiplies with the later ones, unless they go to the same sum or are made of the same rolls."""
         place = self.places[id(roll)]
         for name, rolled in () if self.setting.multiplies else path.given:
-            adds_more = self.last_set.get(name, -1) > place and path.gains.get(name, name)
+            adds_more = self.last_set.get(name, -1) > place and path.gains.get(name, True) is not None
             if not (adds_more or any(self.last_read[each] > place for each in rolled)):
                 raise Inseparable(self.place)
 
