@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from itertools import accumulate, pairwise
 from math import comb
+from operator import lt
 
 from rulec.odds.budget import Budget
+
+FEW_TERMS = 8
 
 
 def equal_dice(count: int, sides: int, budget: Budget, what: str) -> list[int]:
@@ -92,24 +95,29 @@ def product(left: list[int], right: list[int], budget: Budget, what: str) -> lis
     width = (sum(left) * sum(right)).bit_length() // 8 + 1
     budget.hold(size, what, 8 * width)
     short, long = sorted((left, right), key=len)
-    terms = [(place, weight) for place, weight in enumerate(short) if weight]
-    budget.spend(size + int(len(long) * width * min(_passes(terms, width))) // 100, what)
-    return unpacked(times(_packed(long, width), terms, width), width, size)
+    budget.spend(size + int(len(long) * width * min(_passes(short, width))) // 100, what)
+    return unpacked(_times(_packed(long, width), short, width), width, size)
 
 
 def times(packed: int, terms: list[tuple[int, int]], width: int) -> int:
     """A packed polynomial times another, whose `terms` have the place and the weight of each power."""
-    by_terms, at_once = _passes(terms, width) if len(terms) > 4 else (0, 1)
-    if by_terms < at_once:
-        return sum([packed * weight << 8 * width * place for place, weight in terms])
-    low = min(terms)[0]
-    return packed * sum([weight << 8 * width * (place - low) for place, weight in terms]) << 8 * width * low
+    if len(terms) > FEW_TERMS and (span := max(terms)[0] - (low := min(terms)[0])) < FEW_TERMS * len(terms):
+        ways = [0] * (span + 1)
+        for place, weight in terms:
+            ways[place - low] += weight
+        return _times(packed, ways, width) << 8 * width * low
+    return sum([packed * weight << 8 * width * place for place, weight in terms])
 
 
-def _passes(terms: list[tuple[int, int]], width: int) -> tuple[float, float]:
-    """How often `times` goes through its long integer: term by term, and in one product by Karatsuba's method."""
-    span = max(terms)[0] - min(terms)[0] + 1
-    return sum([2 + weight.bit_length() // 30 for _, weight in terms]) / 2.5, (span * width) ** 0.585
+def _times(packed: int, ways: list[int], width: int) -> int:
+    if lt(*_passes(ways, width)):
+        return sum([packed * weight << 8 * width * place for place, weight in enumerate(ways) if weight])
+    return packed * _packed(ways, width)
+
+
+def _passes(ways: list[int], width: int) -> tuple[float, float]:
+    """How often a long integer is gone through to multiply it by these: term by term, and by Karatsuba's method."""
+    return (len(ways) - ways.count(0)) * (2 + max(ways).bit_length() // 30) / 2.5, (len(ways) * width) ** 0.585
 
 
 def power(ways: list[int], count: int, budget: Budget, what: str) -> list[int]:
