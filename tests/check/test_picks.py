@@ -6,7 +6,7 @@ import pytest
 
 from rulec import load
 from rulec.runtime.errors import RulesError
-from support import built, codes
+from support import built, codes, compiled
 from support.promises import keeps_promises
 from support.shell import write
 
@@ -124,3 +124,9 @@ def test_a_stat_picks_nothing():
 @pytest.mark.parametrize(("times", "found"), [(1, []), (2, ["endless-roll"])])
 def test_each_of_several_rolls_can_lead_back(times, found):
     assert codes(f"table t numbered\n  | Text: text |\n  | End |\n  | {{roll {times} from t}} |\n") == found
+
+
+@pytest.mark.parametrize("pick", ["roll 1..10", "roll n from 1..10", "draw n from 1..10", "draw n..10"])
+def test_a_pick_from_a_bare_range_is_told_to_use_brackets(pick):
+    (found,) = compiled(f"steps pick (n: 1..5)\n  return {pick}\n").diagnostics
+    assert "`roll (1..10)`" in found.help

@@ -29,7 +29,7 @@ def infer_binary(scope: Scope, node: tree.Binary, hint: Type | None) -> e.Expr:
         case "otherwise":
             return _otherwise(scope, node, hint)
         case "..":
-            low, high = scope.check(node.left, "int"), scope.check(node.right, "int")
+            low, high = _range_start(scope, node.left), scope.check(node.right, "int")
             least, most = bounds(precise(low))[0], bounds(precise(high))[1]
             return e.Range(ListType(whole((least, max(least, most)))), low, high)
         case "in":
@@ -37,6 +37,20 @@ def infer_binary(scope: Scope, node: tree.Binary, hint: Type | None) -> e.Expr:
         case "+" | "-" | "*" | "/":
             return _arithmetic(scope, node, hint)
     return _comparison(scope, node)
+
+
+def _range_start(scope: Scope, node: tree.Expr) -> e.Expr:
+    try:
+        return scope.check(node, "int")
+    except Mistake as mistake:
+        found = mistake.diagnostic
+        match node:
+            case tree.Draw(table=source) | tree.Rolls(value=source) | tree.Prefix(operator="roll", value=source) if (
+                found.code == "type-mismatch" and found.span == source.span
+            ):
+                advice = "to pick from a range, put it in brackets, as in `roll (1..10)`"
+                raise Mistake(found.code, found.message, found.span, help=advice) from None
+        raise
 
 
 def infer_sign(scope: Scope, node: tree.Prefix, hint: Type | None) -> e.Expr:
