@@ -85,11 +85,3 @@ def test_equal_modifiers_are_equal_however_many_were_made_between():
     first = far(1, "1 km")
     assert len({far(n, "1 km") for n in range(2000)}) == 2000
     assert first == far(1, "1 km") != far(1, "1000 m")
-
-
-def test_a_record_is_declared_when_it_is_first_needed():
-    program = built("record pair (left: int, right: int = 2)\nrecord other (size: int)").program
-    run = program.compile(check_question(program.pack, "pair(1)"))
-    assert repr(run(None)) == "pair(left=1, right=2)"
-    assert "other" not in program.game.records
-    assert program.game.revive("record", "other", ({"size": "size"}, (3,)))._titles == ("Size",)

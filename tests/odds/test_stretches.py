@@ -127,6 +127,60 @@ steps march (days: int)
       stop
   return count(pool 2d10 where it < miles - 10)
 
+steps legal (n: int)
+  require n < 2, "too far"
+  return n
+
+steps hit (x: int, y: int)
+  return roll d2 + x + y
+
+steps first_to_fail (turns: int)
+  t = 0
+  while t < turns
+    a = legal(t)
+    t += hit([0, 1][t + 1], a)
+  return t
+
+steps narrowed (turns: int)
+  best = none
+  t = 0
+  repeat turns
+    a = roll d2
+    b = roll d2
+    if best == 2
+      t += best + 1 + b
+    if t > 3
+      stop
+    best = a
+  return t
+
+steps guarded (start: int)
+  gold = start
+  t = 0
+  repeat 4
+    a = roll d2
+    b = roll d2
+    if gold < 10 and a + b > count(1..gold where it > 2)
+      t += 1
+    if t > 2
+      stop
+    gold += a
+  return t
+
+steps weighted (start: int)
+  a = start
+  b = start
+  t = 0
+  while a > 0 and b > 0
+    t = 1 - t
+    x = roll d4
+    y = roll d4
+    if x * a > y * b
+      b -= 1
+    else
+      a -= 1
+  return t + a
+
 steps levels (last: int, size: int)
   total = size
   for level in 2..last
@@ -143,6 +197,7 @@ steps levels (last: int, size: int)
         ("concentration(90, 10)", 30_000),
         ("bleeding(80, 7)", 120_000),
         ("march(20)", 40_000),
+        ("weighted(60)", 300_000),
         ("levels(12, 10)", 180_000),
     ],
 )
@@ -161,3 +216,9 @@ def test_the_odds_are_those_of_the_loop_as_written(question, monkeypatch):
     found = odds(game, question)
     as_written(monkeypatch)
     assert found == odds(game, question) != "error"
+
+
+@pytest.mark.parametrize("question", ["first_to_fail(4)", "narrowed(4)", "guarded(5000000)"])
+def test_nothing_is_worked_out_before_the_test_that_guards_it(question):
+    game = built(RULES)
+    assert odds(game, question) == ran(game, question) != "error"

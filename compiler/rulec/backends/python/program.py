@@ -33,7 +33,7 @@ from rulec.runtime.rules.modifiers import Active
 from rulec.runtime.tables import Table
 from rulec.runtime.text.formatting import to_json
 from rulec.runtime.text.showing import show_value
-from rulec.runtime.values.compound import Record, Row
+from rulec.runtime.values.compound import Row
 
 _T = TypeVar("_T")
 _Parameters = ParamSpec("_Parameters")
@@ -95,10 +95,9 @@ class _Game(Registry):
             raise TypeError("only the values of a generated module, or of a pack from `rulec.load`, can be pickled")
         return self.finder
 
-    def record(self, id: str | None, fields: dict[str, str], *facts: Any, **named: Any) -> type[Record]:
-        """Without `facts`, this refers to a record, which may be still to declare."""
-        declared = self.records.get(id) if id and not (facts or named) else None
-        return declared or super().record(id, fields, *facts, **named)
+    def revive(self, kind: str, id: Any, facts: Any) -> Any:
+        self.program.link_records()
+        return super().revive(kind, id, facts)
 
 
 class Program:
@@ -109,22 +108,18 @@ class Program:
         self.effort = Effort()
         self._lock = RLock()
         self._places: dict[str, list[Place | None]] = {}
+        self._records = [ir.Ref("record", id) for id in pack.records]
+        """Shapes find the classes of records by id, so all of those come first."""
         self._module = ModuleType(module_name(pack), pack.title)
         self._game = game = _Game(self)
         game.tables, game.choices = self._on_demand("table"), self._on_demand("choice")
         game.units, game.modifiers = self._on_demand("unit"), self._on_demand("modifier")
-        game.records = self._on_demand("record")
         self.no_modifiers: Active = game.no_modifiers
         self.namespace: dict[str, Any] = vars(self._module)
         self.namespace.update(EXPORTS, _game=game, _odds=self._odds, _in_order=sorted)
 
     def _on_demand(self, kind: ir.Declared) -> _OnDemand[Any]:
-        def define(id: str) -> None:
-            if id in self.lowered.sections[kind]:
-                _require_stack(_FRAMES_TO_COMPILE)
-                self._define(ir.Ref(kind, id))
-
-        return _OnDemand(define)
+        return _OnDemand(lambda id: self._define(ir.Ref(kind, id)) if id in self.lowered.sections[kind] else None)
 
     @cached_property
     def definitions(self) -> Definitions:
@@ -158,11 +153,16 @@ class Program:
 
     def _link(self, names: Iterable[str]) -> None:
         with self._lock:
-            self._run(self.definitions.write(names, self._put_off))
+            records = [self.definitions.pure.use(record) for record in self._records]
+            self._run(self.definitions.write([*records, *names], self._put_off))
+            self._records = []
 
     def prepare(self, steps: str) -> None:
         """Compiles steps ahead of their first call."""
         self._define(ir.Ref("steps", steps))
+
+    def link_records(self) -> None:
+        self._link(())
 
     @property
     def game(self) -> _Game:
@@ -170,10 +170,12 @@ class Program:
 
     def from_json(self, type: Type, data: Any, purpose: str = "the value") -> Any:
         """The inverse of `plain`, checked."""
+        self.link_records()
         return uncounted(self._game.shape(type_data(type), True), data, purpose)
 
     def accepted(self, type: Type, value: Any, purpose: str) -> Any:
         """An argument from outside, checked."""
+        self.link_records()
         return uncounted(self._game.shape(type_data(type)), value, purpose)
 
     def _put_off(self, name: str) -> None:
@@ -247,14 +249,14 @@ class Program:
             pure = self.definitions.quick if quick else self.definitions.pure
             used = pure.start()
             yield pure.source
-            written = self.definitions.written
-            if compiled := used.difference(written, pure.calls):
-                self._link(sorted(compiled))
-            # To compile the rest would take far longer than to make it.
-            for name in sorted(used - written):
-                owner, method, data = pure.calls[name]
-                self.namespace[name] = getattr(self.namespace[owner], method)(*data)
-                written.add(name)
+            if used := used - self.definitions.written:
+                if self._records or not used <= pure.calls.keys():
+                    self._link(sorted(used - pure.calls.keys()))
+                # To compile these would take far longer than to make them.
+                for name in sorted(used - self.definitions.written):
+                    owner, method, data = pure.calls[name]
+                    self.namespace[name] = getattr(self.namespace[owner], method)(*data)
+                    self.definitions.written.add(name)
 
     def filler(self, row: Row) -> ir.Ref | None:
         """The function that fills in a found row, unless it is constant."""

@@ -27,7 +27,7 @@ def only_taking(body: Body, inputs: Set[str], types: Mapping[str, t.Type]) -> se
     def sources(names: Set[str]) -> set[str]:
         return set[str]().union(*[{name} if name in inputs else into[name] for name in names])
 
-    known = {name for name in inputs if types[name] == "bool" or type(types[name]) is t.ChoiceType}
+    known = {name for name in inputs if has_few_values(types[name])}
     for statement in flat:
         if isinstance(statement, ir.Sample) or (isinstance(statement, ir.Each) and _rolls(statement.body)):
             known |= sources(free_names(statement))
@@ -43,6 +43,10 @@ def only_taking(body: Body, inputs: Set[str], types: Mapping[str, t.Type]) -> se
                 inside = statements([reader]) if isinstance(reader, ir.Each) else [reader]
                 known |= sources(set[str]().union(*map(free_names, inside)))
     return set(inputs) - known
+
+
+def has_few_values(kind: t.Type) -> bool:
+    return present(kind) == "bool" or isinstance(present(kind), (t.ChoiceType, t.RowType))
 
 
 def _rolls(body: Body) -> bool:

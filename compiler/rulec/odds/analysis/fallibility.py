@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -10,11 +10,14 @@ from rulec.ir import nodes as ir
 from rulec.ir.lower.expressions import table_id
 from rulec.ir.operations import Op
 from rulec.ir.walk import children, expressions
+from rulec.odds.analysis.trees import COMPARISONS
 from rulec.pack.analysis.graph import Graph
-from rulec.pack.types import RowType
+from rulec.pack.types import RowType, Type
 
 Risk = tuple[Op | ir.Ref, tuple[str, ...], str]
 """A way to fail, such as a lookup in one table. It has the same name in every plan."""
+_HARMLESS = COMPARISONS | {Op.ADD, Op.SUBTRACT, Op.NEGATE, Op.FLOOR_DIVIDE, Op.MIN, Op.MAX, Op.ABS}
+_HARMLESS |= {Op.NOT, Op.AND, Op.OR, Op.IF, Op.AMONG, Op.LIST, Op.BETWEEN}
 
 
 def _fails_itself(expr: ir.Expr) -> bool:
@@ -31,6 +34,13 @@ def may_fail(expr: ir.Expr) -> bool:
     if type(expr) is ir.Local or type(expr) is ir.Constant:
         return False
     return _fails_itself(expr) or any(map(may_fail, children(expr)))
+
+
+def is_harmless(expr: ir.Expr, types: Mapping[str, Type]) -> bool:
+    """Whether it can be evaluated without the tests that stand before it: it is arithmetic on what is never none."""
+    if type(expr) is ir.Apply:
+        return expr.op in _HARMLESS and not _fails_itself(expr) and all(is_harmless(x, types) for x in expr.arguments)
+    return types.get(expr.name) in ("int", "bool") if type(expr) is ir.Local else type(expr) is ir.Constant
 
 
 def checks(expr: ir.Expr) -> list[ir.Expr]:

@@ -1,4 +1,7 @@
-"""Which variables may still be read, at each statement of a body that has not been cut into blocks."""
+"""Which variables may still be read, at each statement of a body that has not been cut into blocks.
+
+This is for passes. `liveness.py` works on the blocks of a plan, and also tells which parts of a variable are read.
+"""
 
 from __future__ import annotations
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from rulec.ir import nodes as ir
 from rulec.ir.walk import children, free_names, rebuilt
+from rulec.odds.analysis.fallibility import may_fail
 from rulec.odds.analysis.live_names import NO_NAMES, Names, blocks_changed, live_along
 from rulec.odds.analysis.trees import Body, Source, is_among, summary_in
 
@@ -26,7 +29,10 @@ def forwarded(body: Body, varying: Names, after: Names = NO_NAMES, at_break: Nam
 
 
 def _given(sample: ir.Sample[Source], let: ir.Let) -> ir.Sample[Source] | None:
-    """With the value in place of the variable, if that is one of its arguments and is read nowhere else in it."""
+    """With the value in place of the variable, if that is one of its arguments and is read nowhere else in it.
+
+    Of two things that may fail, the first must stay the first.
+    """
     summary = summary_in(sample)
     source = summary.pool if summary else sample.source
     reading = [
@@ -36,6 +42,9 @@ def _given(sample: ir.Sample[Source], let: ir.Let) -> ir.Sample[Source] | None:
         if let.name in free_names(part)
     ]
     if len(reading) != 1 or not is_among(reading[0], {let.name}) or reading[0] not in children(source):
+        return None
+    earlier = takewhile(lambda part: part is not reading[0], children(source))
+    if may_fail(let.value) and any(map(may_fail, earlier)):
         return None
     source = rebuilt(source, lambda part: let.value if part is reading[0] else part)
     return replace(sample, source=replace(summary, pool=source) if summary else source)

@@ -18,8 +18,8 @@ from rulec.ir import nodes as ir
 from rulec.ir.module import Module
 from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, expressions, free_names, inside_changed, rebuilt, statements, statements_changed
-from rulec.odds.analysis.binding_times import only_taking
-from rulec.odds.analysis.fallibility import may_fail
+from rulec.odds.analysis.binding_times import has_few_values, only_taking
+from rulec.odds.analysis.fallibility import is_harmless
 from rulec.odds.analysis.live_names import (
     NO_NAMES,
     Names,
@@ -33,15 +33,15 @@ from rulec.odds.analysis.many_rolls import holds_many_rolls, reads_pool_whole
 from rulec.odds.analysis.reads import summarised
 from rulec.odds.analysis.trees import Body, Statement, rolls_pool
 from rulec.odds.analysis.walks import is_walk
-from rulec.odds.passes.slicing import Inseparable, Setting, Slices, sliced
+from rulec.odds.passes.slicing import Inseparable, Setting, Slices, is_sum, sliced
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, optional, present
 
 STRETCH = "%stretch"
 LONGEST = 300
 """The most statements in a stretch."""
-MOST_NUMBERS = 2
-"""With more among its arguments, few calls would be alike."""
+MOST_NUMBERS = 1
+"""With more among its arguments, nearly each state would make a call of its own."""
 
 
 class Host(Struct):
@@ -136,7 +136,7 @@ class Stretches:
         changed = set(map(assigned, statements(stretch)))
         inputs = live_before(stretch, after & changed, at_break & changed)
         taking = only_taking(stretch, inputs & self.varying, self.types)
-        setting = Setting(inputs, after | at_break, self.types, self.host.may_require, prefix, pooled)
+        setting = Setting(inputs, after | at_break, self.types, self.host.may_require, prefix, at_any_size=pooled)
         try:
             parts = sliced(stretch, taking, setting)
         except Inseparable:
@@ -146,7 +146,7 @@ class Stretches:
             parts = sliced(stretch, {name for name in taking if _only_added_to(name, stretch)}, setting)
         rolling, result = _returning(parts, prefix)
         given = sorted(live_before(rolling, NO_NAMES, NO_NAMES))
-        numbers = [name for name in given if name in self.varying and self.types[name] != "bool"]
+        numbers = [name for name in given if name in self.varying and not has_few_values(self.types[name])]
         if not parts.outputs or not (pooled or (carried - set(given) and len(numbers) <= MOST_NUMBERS)):
             return None
         call = self.host.outline(rolling, tuple([ir.Local(self.types[name], name) for name in given]))
@@ -159,16 +159,13 @@ class Stretches:
 
     def _hoisted(self, stretch: Body, prefix: str) -> tuple[Body, Body]:
         """Works out beforehand what is read of the state as it comes in, such as `health < 10`."""
-        flat = list(statements(stretch))
-        # What may be none is only to be read behind its test.
-        tests = [x for x in expressions(flat) if type(x) is ir.Apply and x.op in (Op.IS_NONE, Op.IS_SOME)]
-        changed: set[str | None] = set().union(*map(free_names, tests))
+        changed: set[str | None] = set()
         before: Body = []
 
         def hoisted(expr: ir.Expr) -> ir.Expr:
             if type(expr) is ir.Local or (read := free_names(expr)).isdisjoint(self.varying):
                 return expr
-            if not (expr.type == "bool" or is_whole(expr.type)) or read & changed or may_fail(expr):
+            if not (expr.type == "bool" or is_whole(expr.type)) or read & changed or not is_harmless(expr, self.types):
                 return expr if type(expr) is ir.Comprehension else rebuilt(expr, hoisted)
             name = next((x.name for x in before if type(x) is ir.Let and x.value == expr), f"{prefix}in{len(before)}")
             if name not in self.varying:
@@ -207,15 +204,8 @@ def _widest(kinds: list[t.Type]) -> t.Type:
 
 
 def _only_added_to(name: str, body: Body) -> bool:
-    for statement in statements(body):
-        match statement:
-            case ir.Let(value=ir.Apply(op=Op.ADD | Op.SUBTRACT, arguments=[ir.Local(name=own), gain])) if (
-                statement.name == own == name and name not in free_names(gain)
-            ):
-                pass
-            case _ if name in {assigned(statement), *free_names(statement)}:
-                return False
-    return True
+    uses = [each for each in statements(body) if name in {assigned(each), *free_names(each)}]
+    return all(type(each) is ir.Let and each.name == name and is_sum(each.value, name) for each in uses)
 
 
 def _returning(parts: Slices, prefix: str) -> tuple[Body, ir.Local]:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from itertools import count
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
@@ -17,7 +18,6 @@ from rulec.ir.resolve import apply
 from rulec.ir.walk import (
     assigned,
     children,
-    expressions,
     free_names,
     inside_changed,
     rebuilt,
@@ -26,16 +26,14 @@ from rulec.ir.walk import (
     statements_changed,
 )
 from rulec.odds.analysis.drifts import Differs, drift_of
-from rulec.odds.analysis.fallibility import may_fail
-from rulec.odds.analysis.trees import COMPARISONS, Body, Source, Statement, appended_to, is_among, leaves
+from rulec.odds.analysis.fallibility import is_harmless, may_fail
+from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, is_among, leaves
 from rulec.pack import types as t
 from rulec.pack.analysis.dice_spans import is_endless
 from rulec.pack.type_facts import is_whole
 from rulec.runtime.values.dice import Dice
 from rulec.stack import with_stack_room
 
-_HARMLESS = COMPARISONS | {Op.ADD, Op.SUBTRACT, Op.NEGATE, Op.MIN, Op.MAX, Op.NOT, Op.AND, Op.OR, Op.IF}
-_HARMLESS |= {Op.MULTIPLY, Op.FLOOR_DIVIDE, Op.ABS, Op.AMONG, Op.LIST, Op.BETWEEN}
 _CAPS = frozenset((Op.MIN, Op.MAX, Op.CLAMP, Op.CONVERT, Op.REMAINDER))
 _TRUE = ir.Constant("bool", True)
 
@@ -70,7 +68,7 @@ class Setting(Struct):
     may_require: Callable[[Sequence[Struct]], bool]
     prefix: str
     """For new variables."""
-    multiplies: bool
+    at_any_size: bool
     """Whether rolls that go to different variables may be in one slice."""
 
 
@@ -78,8 +76,8 @@ class _Path(Struct):
     """What holds of all the ways to some statement."""
 
     gains: dict[str, ir.Local | None]
-    """For late numbers that have been read, the output that takes what is added now, if there is one."""
-    given: set[tuple[str, frozenset[str]]]
+    """Only for late numbers that the pure code has read: the output that takes what is added since, if any."""
+    outputs: set[tuple[str | None, frozenset[str]]]
     """Each rolled number among the outputs: the late number that gains it, if any, and what it was made of."""
     unsure: bool = False
     """Whether the pure code may have left."""
@@ -87,7 +85,7 @@ class _Path(Struct):
     """Whether it may have come to an error, which a later `require` must not hide."""
 
     def copy(self) -> _Path:
-        return _Path(dict(self.gains), set(self.given), self.unsure, self.fallible)
+        return _Path(dict(self.gains), set(self.outputs), self.unsure, self.fallible)
 
 
 def sliced(body: Body, late: Set[str], setting: Setting) -> Slices:
@@ -152,7 +150,7 @@ class _Slicer:
                 return False
             if path.unsure or not self.late.isdisjoint(free_names(statement)):
                 if path.unsure or not self._gained(statement, path, rolling, applying):
-                    self._late(statement, path, rolling, applying)
+                    self._defer(statement, path, rolling, applying)
             elif path.fallible and self.setting.may_require([statement]):
                 raise Inseparable(self.place)
             elif isinstance(statement, ir.If):
@@ -169,34 +167,34 @@ class _Slicer:
     def _set(self, statement: ir.Let | ir.Sample[Source], path: _Path, rolling: Body, applying: Body) -> None:
         name, line = statement.name, statement.line
         if isinstance(statement, ir.Sample) and self.exits is None:
-            self._check_size(statement, path)
+            self._refuse_product(statement, path)
         appends = appended_to(statement) and self.exits is None and self.last_read[name] == self.places[id(statement)]
         if appends and name not in self.set_early:
             # The order of a list is followed only while it is a variable of its own.
-            self._late(statement, path, rolling, applying)
+            self._defer(statement, path, rolling, applying)
         elif name not in self.late:
             self.set_early.add(name)
             rolling.append(statement)
         elif isinstance(statement, ir.Let):
-            self._late(statement, path, rolling, applying)
+            self._defer(statement, path, rolling, applying)
         elif name in self.types:
             output = self._output(self.types[name])
             rolling.append(ir.Sample(line, output.name, statement.source))
             applying.append(ir.Let(line, name, output))
             path.gains[name] = None
-            path.given.add(("", frozenset()))
+            path.outputs.add((None, frozenset()))
         else:
             raise Inseparable(self.place)
 
-    def _check_size(self, roll: Statement, path: _Path) -> None:
+    def _refuse_product(self, roll: Statement, path: _Path) -> None:
         """An output multiplies with the later ones, unless they go to the same sum or are made of the same rolls."""
         place = self.places[id(roll)]
-        for name, rolled in () if self.setting.multiplies else path.given:
-            adds_more = self.last_set.get(name, -1) > place and path.gains.get(name, True) is not None
+        for name, rolled in () if self.setting.at_any_size else path.outputs:
+            adds_more = name and self.last_set[name] > place and path.gains.get(name, True) is not None
             if not (adds_more or any(self.last_read[each] > place for each in rolled)):
                 raise Inseparable(self.place)
 
-    def _check_sure(self, read: Set[str]) -> None:
+    def _refuse_ahead(self, read: Set[str]) -> None:
         """Of a roll that is made whether or not it is needed, only tests may be given back."""
         if places := [self.ahead[name] for name in read if name in self.ahead]:
             raise Inseparable(min(places))
@@ -206,7 +204,7 @@ class _Slicer:
         if type(let) is not ir.Let or let.name not in self.late or self.types[let.name] != "int":
             return False
         total = let.value
-        while not (free_names(total) & self.late == {let.name} and _is_sum(total, let.name)):
+        while not (free_names(total) & self.late == {let.name} and is_sum(total, let.name)):
             inner = [part for part in children(total) if let.name in free_names(part)]
             if len(inner) != 1 or type(total) is not ir.Apply or total.op not in _CAPS:
                 return False
@@ -220,13 +218,13 @@ class _Slicer:
 
         rolling.append(ir.Let(let.line, gain.name, from_zero(total)))
         if rolled := free_names(total) & self.own:
-            path.given.add((let.name, frozenset(rolled)))
+            path.outputs.add((let.name, frozenset(rolled)))
 
         def capped(expr: ir.Expr) -> ir.Expr:
             return ir.Local("int", let.name) if expr is total else rebuilt(expr, capped)
 
         if total is not let.value:
-            self._late(ir.Let(let.line, let.name, capped(let.value)), path, rolling, applying)
+            self._defer(ir.Let(let.line, let.name, capped(let.value)), path, rolling, applying)
         return True
 
     def _gain(self, let: ir.Let, path: _Path, applying: Body) -> ir.Local:
@@ -244,16 +242,19 @@ class _Slicer:
             return self._block(test.then if test.test.value else test.otherwise, path, rolling, applying)
         early, late = ir.If[Source](test.line, test.test, [], []), ir.If[Source](test.line, test.test, [], [])
         one, other = path.copy(), path.copy()
-        ends = [one] * self._block(test.then, one, early.then, late.then)
-        ends += [other] * with_stack_room(self._block, test.otherwise, other, early.otherwise, late.otherwise)
+        ends = [one] if self._block(test.then, one, early.then, late.then) else []
+        if with_stack_room(self._block, test.otherwise, other, early.otherwise, late.otherwise):
+            ends.append(other)
         if late.then or late.otherwise:
             late.test = self._output("bool")
             early.then.insert(0, ir.Let(test.line, late.test.name, _TRUE))
             applying.append(late)
         rolling.append(early)
         for end in ends:
-            path.gains.update({x: None for x, gain in end.gains.items() if path.gains.get(x, x) != gain})
-            path.given |= end.given
+            path.gains.update(
+                {name: None for name, gain in end.gains.items() if path.gains.get(name) is not gain or not gain}
+            )
+            path.outputs |= end.outputs
             path.unsure |= end.unsure
             path.fallible |= end.fallible
         return bool(ends)
@@ -261,27 +262,27 @@ class _Slicer:
     def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], path: _Path, rolling: Body, applying: Body) -> None:
         inside = list(statements([loop]))
         if ir.Sample not in map(type, inside) and any(self.late & {assigned(x), *free_names(x)} for x in inside):
-            return self._late(loop, path, rolling, applying)
+            self._defer(loop, path, rolling, applying)
+            return
         if isinstance(loop, ir.Each):
             self.set_early.add(loop.name)
         if assigned(loop) in self.late:
             raise Inseparable(self.place)
         if ir.Sample in map(type, inside):
-            self._check_size(loop, path)
+            self._refuse_product(loop, path)
         outer, turn, late = self.exits, Body(), Body()
         self.exits = applying if outer is None else outer
         self._block(loop.body, path, turn, late)
         self.exits = outer
         if late:
             raise Inseparable(self.place)
-        if isinstance(loop, ir.Each):
-            return rolling.append(ir.Each(loop.line, loop.name, loop.source, turn))
-        return rolling.append(ir.Loop(loop.line, turn, loop.draws))
+        rolling.append(replace(loop, body=turn))
 
     def _leave(self, statement: ir.Break | ir.Return | ir.Fail, path: _Path, rolling: Body, applying: Body) -> None:
         line = statement.line
         if self.exits is not None and type(statement) is ir.Break:
-            return rolling.append(statement)
+            rolling.append(statement)
+            return
         sure = not (path.unsure or self.setting.may_require([statement]))
         late = rebuilt(statement, lambda expr: self._captured(expr, sure, line, path, rolling))
         if self.exits is None:
@@ -289,9 +290,9 @@ class _Slicer:
         else:
             rolling.append(ir.Let(line, (reached := self._output("bool")).name, _TRUE))
             self.exits.append(ir.If(line, reached, [late], []))
-        return rolling.append(ir.Return(line, ir.NONE))
+        rolling.append(ir.Return(line, ir.NONE))
 
-    def _late(self, statement: Statement, path: _Path, rolling: Body, applying: Body) -> None:
+    def _defer(self, statement: Statement, path: _Path, rolling: Body, applying: Body) -> None:
         """All of it is left to the pure code."""
         inside = list(statements([statement]))
         for roll in [each for each in inside if isinstance(each, ir.Sample)]:
@@ -323,7 +324,7 @@ class _Slicer:
         taken = self.late, self.set_early, self.setting.kept, self.setting.inputs
         if not _is_plain_roll(roll) or any(roll.name in names for names in taken):
             raise Inseparable(self.place)
-        self._check_size(roll, path)
+        self._refuse_product(roll, path)
         self.ahead[roll.name] = self.place
         self.set_early.add(roll.name)
         rolling.append(roll)
@@ -335,27 +336,23 @@ class _Slicer:
         read = free_names(expr)
         if self.own.isdisjoint(read):
             return expr
-        if self.late.isdisjoint(read) and bound.isdisjoint(read) and (sure or self._is_harmless(expr)):
+        if (
+            self.late.isdisjoint(read)
+            and bound.isdisjoint(read)
+            and (sure or type(expr) is ir.Local or is_harmless(expr, self.types))
+        ):
             output = self._output(self.types[expr.name] if type(expr) is ir.Local else expr.type)
             rolling.append(ir.Let(line, output.name, expr))
             self.unset |= set() if sure else read & self.own
             if expr.type != "bool":
-                self._check_sure(read)
-                path.given.add(("", frozenset(read & self.own)))
+                self._refuse_ahead(read)
+                path.outputs.add((None, frozenset(read & self.own)))
             return ir.Local(expr.type, output.name)
         if type(expr) is ir.Comprehension:
             return rebuilt(expr, lambda x: self._captured(x, False, line, path, rolling, bound | {expr.variable}))
         later = sure and not (type(expr) is ir.Apply and expr.op.lazy)
         parts = iter([sure, *[later] * len(children(expr))])
         return rebuilt(expr, lambda part: self._captured(part, next(parts), line, path, rolling, bound))
-
-    def _is_harmless(self, expr: ir.Expr) -> bool:
-        return type(expr) is ir.Local or all(
-            self.types[part.name] in ("int", "bool")
-            if type(part) is ir.Local
-            else type(part) is ir.Constant or (type(part) is ir.Apply and part.op in _HARMLESS and not may_fail(part))
-            for part in [expr, *expressions([expr])]
-        )
 
     def _output(self, kind: t.Type) -> ir.Local:
         self.outputs.append(ir.Local("int" if is_whole(kind) else kind, f"{self.setting.prefix}{next(self.numbers)}"))
@@ -370,7 +367,8 @@ def _is_plain_roll(roll: ir.Sample[Source]) -> bool:
     return False
 
 
-def _is_sum(expr: ir.Expr, name: str) -> bool:
+def is_sum(expr: ir.Expr, name: str) -> bool:
+    """Whether it is the variable, and something that does not depend on it."""
     try:
         return drift_of(expr, {name: 1}) == 1
     except Differs:

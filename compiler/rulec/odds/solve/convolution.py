@@ -24,7 +24,7 @@ PER_PRODUCT = 12
 """What a product costs besides, in sums."""
 
 
-def summed(
+def convolved(
     adds: list[Addend], members: Members, found: Outcomes, budget: Budget, what: str
 ) -> Iterator[tuple[Members, Outcomes]]:
     """States and outcomes that come to the same as these. Where they have been added, the outcome has 0."""

@@ -23,6 +23,7 @@ from rulec.stack import with_stack_room
 if TYPE_CHECKING:
     from rulec.odds.solve.circuit.calls import Circuits
 
+STEPS_PER_CALL = 180
 DEEPEST = (100, 1_000)
 """How deep calls are followed: at first, and when going deep."""
 
@@ -41,7 +42,7 @@ class Machine:
         """Whether a function with a loop is under way, which may make one call with many arguments."""
 
     def run(self, plan: Plan, arguments: State) -> Outcomes:
-        self.budget.spend(30, "the question")
+        self.budget.spend(STEPS_PER_CALL, "the question")
         if plan.multiplies and not self.calls.cyclic:
             return self.circuits.odds(plan, arguments, self.looping, lambda: self._run(plan, arguments))
         return self._run(plan, arguments)
@@ -62,7 +63,7 @@ class Machine:
         looping = self.looping
         self.looping |= bool(plan.flow.loops)
         try:
-            run = Run(self, plan, functions)
+            run = Run(self, plan, functions, looping)
             run.waiting[target].weights[state] = 1
             # The ends that lie in a loop are taken once, after all its turns.
             sweep(run, [number for number, node in run.nodes.items() if not node.ends], plan.flow.loops)

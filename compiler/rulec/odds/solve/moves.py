@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulec.odds.budget import Budget, bulk
-from rulec.odds.solve.convolution import summed
+from rulec.odds.solve.convolution import convolved
 from rulec.odds.solve.flows import Members, Node, Push
 from rulec.odds.weights import Outcomes, Value
 from rulec.runtime import limits
@@ -28,7 +28,7 @@ def move(
     what: str,
 ) -> None:
     """`outs` gathers the lost, then the states for each target, in weights of at most `bits` bits."""
-    for some, outcomes in summed(node.adds, members, found, budget, what) if node.adds else [(members, found)]:
+    for some, outcomes in convolved(node.adds, members, found, budget, what) if node.adds else [(members, found)]:
         _move(node, push, some, outcomes, outs, bits, budget, what)
 
 

@@ -41,8 +41,10 @@ def lost_to(error: Exception) -> Outcomes:
 
 
 class Run:
-    def __init__(self, machine: Host, plan: Plan, functions: NodeCode) -> None:
+    def __init__(self, machine: Host, plan: Plan, functions: NodeCode, repeated: bool) -> None:
         self.machine, self.plan, self.functions, self.budget = machine, plan, functions, machine.budget
+        self.began = self.budget.done if repeated else None
+        """The steps done before it, if it is one call of many in a loop."""
         self.nodes = plan.flow.nodes
         self.what = what = plan.what
         self.waiting = {number: Waiting([], self.budget, what) for number in (RETURNED, LOST)}
@@ -89,6 +91,8 @@ class Run:
             if len(heap.weights) > 1 or heap.factors or node.passes or not self._push_one(node, heap):
                 self._push(node)
         except TooLarge as error:
+            if self.began is not None and self.began * 10 > self.budget.done * 9 > self.budget.limit * 9:
+                raise  # The steps ran out here by chance. The loop knows why the calls are so many.
             raise placed(error, self.plan, node, self.held, self.most_outcomes) from None
 
     def _push_one(self, node: Node, heap: Waiting) -> bool:
