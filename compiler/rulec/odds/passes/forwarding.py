@@ -18,7 +18,8 @@ def forwarded(body: Body, varying: Names, after: Names = NO_NAMES, at_break: Nam
     result: Body = []
     for statement, live in zip(body, live_along(body, after, at_break)[1:], strict=True):
         while isinstance(statement, ir.Sample) and result and type(let := result[-1]) is ir.Let:
-            if let.name in live or not free_names(let) & varying <= live or not (given := _given(statement, let)):
+            widens = type(let.value) is not ir.Local and not free_names(let) & varying <= live
+            if let.name in live or widens or not (given := _given(statement, let)):
                 break
             statement = given
             result.pop()

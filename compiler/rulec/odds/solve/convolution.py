@@ -20,6 +20,7 @@ from rulec.odds.weights import Outcomes, State, Value, Weights
 
 FEW_TO_ADD = 4
 """What each sum costs, in steps of the plain way."""
+STEPS_PER_SUM = 6
 PER_PRODUCT = 12
 """What a product costs besides, in sums."""
 
@@ -40,7 +41,7 @@ def convolved(
     if len(members) < FEW_TO_ADD * shapes:
         yield members, found
         return
-    budget.spend(2 * len(members) + 60 * shapes, what)
+    budget.spend(STEPS_PER_SUM * len(members) + 60 * shapes, what)
     numbers: list[list[Any]] = [[state[place] for state in states] for place in places]
     outcomes: list[Any] = list(found.values)
     gains = [[sign * (x if part is None else x[part]) for x in outcomes] for part, _, sign in adds]
@@ -58,6 +59,7 @@ def convolved(
         onward: Members = []
         for rest, some in groups.items():
             ways = added(some, more, budget, what)
+            budget.spend(STEPS_PER_SUM * len(ways) + 60, what)
             columns: list[Any] = [None] * size
             for place, part in zip(others, rest, strict=True):
                 columns[place] = repeat(part)
