@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from typing import cast
 
 from rulec.odds.analysis.liveness import ALL
 from rulec.odds.budget import BITS_PER_STEP, MAX_STEPS, Budget, TooLarge
 from rulec.odds.merge_states import Alike
 from rulec.odds.solve.circuit.chance import Host
-from rulec.odds.solve.circuit.lists import Bag, OrderIsRead, gathered
-from rulec.odds.solve.circuit.nodes import FacesAreRead, Stop, Unsupported
+from rulec.odds.solve.circuit.lists import Bag, gathered
+from rulec.odds.solve.circuit.nodes import FacesAreRead, Node, OrderIsRead, Stop, Unsupported
 from rulec.odds.solve.circuit.paths import DeadEnd
 from rulec.odds.solve.circuit.run import solved
+from rulec.odds.solve.circuit.schedule import Schedule, needed
 from rulec.odds.solve.circuit.statements import Tracer
-from rulec.odds.solve.circuit.values import Parts, attempted
+from rulec.odds.solve.circuit.values import Function, Parts, attempted
 from rulec.odds.solve.plan import Plan
 from rulec.odds.weights import UNRESOLVED, Outcomes, State, Value, Weights, mapped
 from rulec.pack import types as t
@@ -34,6 +36,9 @@ LONG_RUN = 1_000_000
 """From here on the machine is tried however it looks, for a small share."""
 SPARE_STEPS = 2_000_000
 """The most that it is given on such a chance."""
+FEW_COUNTS = 16
+FEW_STATES = 3_000
+"""A circuit that promises more, on more counts, is traced again with its cards in another order."""
 
 
 class _Overtaken(Exception):
@@ -128,10 +133,19 @@ class Circuits:
         decks = dict(zip(plan.asked.decks, arguments[len(plan.function.parameters) :], strict=True))
         full = {deck for deck, left in decks.items() if left is None}
         in_order, uses_up = False, True
+
+        def traced(facet: int) -> _Trace:
+            race.circuit = Tracer(self.host, race, plan.what, full, facet, in_order, uses_up)
+            return _Trace(race.circuit, plan, arguments)
+
         while True:
-            race.circuit = tracer = Tracer(self.host, race, plan.what, full, in_order, uses_up)
             try:
-                return _odds(tracer, plan, arguments)
+                best = traced(0)
+                for facet in range(1, min(3, best.tracer.facets)):
+                    if best.promise > FEW_STATES:
+                        best = min(best, traced(facet), key=lambda each: each.promise)
+                race.circuit = best.tracer
+                return _odds(best, plan)
             except FacesAreRead:
                 uses_up = False
             except OrderIsRead:
@@ -142,7 +156,21 @@ class Circuits:
                 return None
 
 
-def _odds(tracer: Tracer, plan: Plan, arguments: State) -> Outcomes:
+class _Trace:
+    def __init__(self, tracer: Tracer, plan: Plan, arguments: State) -> None:
+        self.tracer = tracer
+        self.outcome, roots = _result(tracer, plan, arguments)
+        self.roots = [*roots, *tracer.endings.checks]
+
+    @cached_property
+    def promise(self) -> float:
+        if sum([node.kind == "count" for node in needed(self.tracer, self.roots)]) <= FEW_COUNTS:
+            return 0
+        return Schedule(self.roots, self.tracer, 0, False).promise()
+
+
+def _result(tracer: Tracer, plan: Plan, arguments: State) -> tuple[Function, list[Node]]:
+    """Why a run has ended and what it gives, as a function of some nodes."""
     kind, demand = plan.result_type, plan.asked.demand
     try:
         value = tracer.result(plan.function.name, arguments)
@@ -164,13 +192,17 @@ def _odds(tracer: Tracer, plan: Plan, arguments: State) -> Outcomes:
     def ending(why: int, *parts: object) -> tuple[int, object]:
         return why, Stop(None) if Stop in map(type, parts) else attempted(whole.make, parts)
 
-    outcome, roots = tracer.bound(ending, [tracer.endings.why, *whole.parts], ["int", *whole.types])
-    found = solved(tracer, [*roots, *tracer.endings.checks])
+    return tracer.bound(ending, [tracer.endings.why, *whole.parts], ["int", *whole.types])
+
+
+def _odds(trace: _Trace, plan: Plan) -> Outcomes:
+    tracer, demand = trace.tracer, plan.asked.demand
+    found = solved(tracer, trace.roots)
     tracer.budget.spend(10 * len(found.values), plan.what)
     values: dict[Value, int] = {}
     lost: dict[Value, int] = {}
     for row, weight in found.values.items():
-        why, result = cast(tuple[int, Value], outcome(*row))
+        why, result = cast(tuple[int, Value], trace.outcome(*row))
         if why:
             lost[tracer.messages[why - 1]] = lost.get(tracer.messages[why - 1], 0) + weight
         elif isinstance(result, Stop):

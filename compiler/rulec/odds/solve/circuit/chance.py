@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import partial
 from itertools import product
-from math import isqrt, lcm, prod
+from math import lcm, prod
 from typing import Protocol, cast
 
-from rulec.backends.python.names import cell_name
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.odds.analysis.trees import Body
@@ -18,10 +16,11 @@ from rulec.odds.budget import Budget, TooLarge
 from rulec.odds.dice.totals import compounded, explosions, parted
 from rulec.odds.solve.acts import Acts
 from rulec.odds.solve.circuit import lists
-from rulec.odds.solve.circuit.expressions import Expressions, Scope
-from rulec.odds.solve.circuit.forms import by_face, form_of, high, negation, within
-from rulec.odds.solve.circuit.lists import Bag, Entry, no_order, pool_counts
-from rulec.odds.solve.circuit.nodes import Column, Form, Node, Number, Pool, Stop, Unsupported
+from rulec.odds.solve.circuit.expressions import Scope
+from rulec.odds.solve.circuit.forms import high
+from rulec.odds.solve.circuit.hands import MOST_FACES, Hands
+from rulec.odds.solve.circuit.lists import Bag, Entry, pool_counts
+from rulec.odds.solve.circuit.nodes import Column, Node, Number, Stop, Unsupported
 from rulec.odds.solve.circuit.paths import DeadEnd
 from rulec.odds.solve.circuit.values import Function, are_known, attempted, support
 from rulec.odds.solve.flows import Act, Asked
@@ -37,8 +36,6 @@ from rulec.runtime.values.die import Die
 
 MOST_CASES = 400
 """Of the arguments of one act of chance."""
-MOST_FACES = 1_000
-MOST_HANDS = 6
 FACES = t.ListType("int")
 _TOTAL, _PLACE = Act("total", [], []), Act("place", [], [])
 
@@ -53,12 +50,10 @@ class Host(Protocol):
     def call(self, name: ir.Ref, asked: Asked, arguments: State) -> Outcomes: ...
 
 
-class Chance(Expressions):
-    def __init__(self, host: Host, budget: Budget, what: str, full_decks: set[str]) -> None:
-        super().__init__(host.planner, budget, what)
+class Chance(Hands):
+    def __init__(self, host: Host, budget: Budget, what: str, full_decks: set[str], facet: int) -> None:
+        super().__init__(host.planner, budget, what, full_decks, facet)
         self.host = host
-        self.dealt: dict[str, list[Pool]] = {deck: [] for deck in full_decks}
-        """The hands so far, of each deck that was full at the start."""
         self.alike = Counter[int]()
         """How many rolls have had each number of outcomes."""
         self.rolls = 0
@@ -78,7 +73,7 @@ class Chance(Expressions):
                 odds = partial(self._act, _PLACE)
                 return self.rolled(odds, [size, self.value(source.taken, scope)], ["int", source.taken.type])
             case ir.Cards(count=count):
-                return self.hand(source.deck, self.value(count, scope)) if count else self._card(source.deck)
+                return self.hand(source.deck, self.value(count, scope)) if count else self.card(source.deck)
             case ir.Result(function=ir.Ref(kind="steps" | "decision", part=0)):
                 return self._result(source, [self.value(part, scope) for part in source.arguments])
         raise Unsupported
@@ -187,55 +182,10 @@ class Chance(Expressions):
         values = [face for face, _ in faces]
         if len(faces) > MOST_FACES:
             raise Unsupported
-        counts = pool_counts(self, size, values, [weight for _, weight in faces], ways)
+        pool, counts = pool_counts(self, size, values, [weight for _, weight in faces], ways)
         made = Bag(FACES, list(map(Entry, values, counts)), high(size))
-        made.pool = self.nodes[-1].pool if len(faces) > 1 and made.most else None
+        made.pool = pool if len(faces) > 1 and made.most else None
         return made
-
-    def hand(self, deck: str, size: object) -> Bag:
-        """Only from a deck that was full and does not run out, and only if the order of the cards is not read.
-
-        It is dealt even in the runs that do not come here. Cards that nobody looks at change no odds.
-        """
-        cards = [card for card in self.program.cards(deck) if card[1]]
-        dealt, size = self.dealt.get(deck), self.number(size)
-        if dealt is None or len(dealt) >= MOST_HANDS or len(cards) > MOST_FACES:
-            raise Unsupported
-        left = sum([count for _, count in cards]) - sum([hand.most for hand in dealt])
-        if high(size) > left or any(isinstance(hand.size, Node) for hand in dealt):
-            raise Unsupported
-        self.unless(self.at_least(size, 0))
-        size = self.extreme(size, 0, True)
-        if dealt and isinstance(size, Form):
-            size = self._guessed(size)
-        # Cards of one rank stand together, so that runs and sets are settled as they come.
-        columns = [cell_name(each.name) for each in self.program.lowered.tables[deck].columns if is_whole(each.type)]
-        cells = [[self.certain(getattr, [card, column], True) for card, _ in cards] for column in columns]
-        ranks = cast(Column, max(cells, key=lambda column: len(set(column)), default=range(len(cards))))
-        cards = [cards[at] for at in sorted(range(len(cards)), key=ranks.__getitem__)]
-        counts = pool_counts(self, size, sorted(ranks), [count for _, count in cards], dealt)
-        entries = [Entry(card, within(held, 0, count)) for (card, count), held in zip(cards, counts, strict=True)]
-        return Bag(t.ListType(t.RowType(deck)), entries, high(size), no_order)
-
-    def _card(self, deck: str) -> object:
-        """A hand of one, so that what is read of it is a sum over the faces."""
-        listed, entries = self.listed, self.hand(deck, 1).entries
-        if isinstance(self.here, Form):
-            # The machine draws it only in the states that come here.
-            self.listed = listed * isqrt(len(entries))
-        place = by_face([(at, entry.copies) for at, entry in enumerate(entries)])
-        if isinstance(card := self.applied(lambda at: entries[at].item, [place], ["int"], False), Node):
-            card.spread = [(entry.item, entry.copies) for entry in entries]
-        return card
-
-    def _guessed(self, size: Form) -> Number:
-        """Every size is tried and the wrong ones are dropped, so that a hand need not wait for those that size it."""
-        node = self.node("roll", (), size.low, size.high)
-        node.ways, node.total = {(): (range(size.low, size.high + 1), [1] * (size.high - size.low + 1))}, 1
-        if not isinstance(wrong := negation(self.equal(form_of(node), size)), Form):
-            return size
-        self.filters.append((self.made("filter", [self.exactly(wrong)], kind="filter"), Fraction(1)))
-        return form_of(node)
 
 
 def _kinds(dice: Dice) -> dict[tuple[int, Die, bool | None], Term]:

@@ -25,20 +25,23 @@ class Draw:
         """Past this count nothing more is told apart, so the other dice are taken as placed."""
 
     def ways(self, size: int, count: int | None, gone: int = 0, gone_before: int | None = None) -> Ways:
-        """`gone` is this count for all earlier hands together, as `gone_before` is the last."""
+        """`gone` is the weight that is missing from this place on, as `gone_before` is from the last."""
         pool, here, rest = self.pool, self.here, self.rest
-        if pool.earlier:
-            dealt = sum([hand.most for hand in pool.earlier])
-            here -= abs(gone - ((0 if self.falling else dealt) if gone_before is None else gone_before))
-            rest -= dealt - gone if self.falling else gone
+        if pool.missing:
+            here -= abs(gone - ((0 if self.falling else pool.missing) if gone_before is None else gone_before))
+            rest -= pool.missing - gone if self.falling else gone
         left = size if count is None else size - count if self.falling else count
         scale = 1
         if count is None:
             scale = pool.total() // pool.hands(size) if pool.cards else pool.ways ** (pool.most - size)
-        taken = range(max(0, left - rest), min(left, here) + 1) if pool.cards else range(left + 1)
         if pool.cards:
+            taken = range(max(0, left - rest), min(left, here) + 1)
             ways = [comb(here, some) for some in taken]
+        elif pool.missing:
+            taken = range(0 if rest else left, left + 1 if here else 1)
+            ways = [comb(left, some) * here**some for some in taken]
         else:
+            taken = range(left + 1)
             ways = list(map(mul, map(comb, repeat(left), taken), self.powers))
         ways = ways if scale == 1 else [way * scale for way in ways]
         start, step = (size - left, 1) if self.falling else (left, -1)

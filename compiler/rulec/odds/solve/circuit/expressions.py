@@ -14,11 +14,11 @@ from rulec.ir.walk import free_names
 from rulec.odds.analysis.invariants import hoisted
 from rulec.odds.solve.circuit import lists
 from rulec.odds.solve.circuit.forms import high, negation, same
-from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, OrderIsRead, size_of
-from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, Unsupported
+from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, size_of
+from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, OrderIsRead, Unsupported
 from rulec.odds.solve.circuit.operations import NO_RULE, Operations, is_number
 from rulec.odds.solve.circuit.paths import DEAD
-from rulec.odds.solve.circuit.values import Function, are_known
+from rulec.odds.solve.circuit.values import Function, are_known, item_type
 from rulec.pack.type_facts import present
 from rulec.runtime.values.dice import Dice
 
@@ -52,6 +52,8 @@ class Expressions(Operations):
         if type(expr) is ir.Apply:
             if expr.op in _PLAIN and type(arguments[0]) is type(arguments[1]) is int:
                 return _PLAIN[expr.op](*arguments)
+            if Node in map(type, arguments) and not _takes_none(expr):
+                arguments = list(map(_narrowed, arguments, expr.arguments))
             found = self._by_rule(expr, arguments)
             return self.run(expr, arguments, expr.op.fails != "never") if found is NO_RULE else found
         if not isinstance(expr, ir.Call):
@@ -79,8 +81,8 @@ class Expressions(Operations):
                 held = self.value(first, scope)
             if not isinstance(held, Node):
                 return second() if held is None else held
-            there = self.test(self.lookup(lambda value: value is not None, held, True))
-            return self.branched(there, lambda: self._numeric(held, expr.type), second)
+            there, some = held.maybe or (self.test(self.lookup(lambda value: value is not None, held, True)), held)
+            return self.branched(there, lambda: self._numeric(some, expr.type), second)
         test = self.test(self.value(first, scope))
         if expr.op is Op.IF:
             return self.branched(test, second, third[0])
@@ -138,9 +140,12 @@ class Expressions(Operations):
                     made.append(Entry(item, copies, gate))
             return made
 
+        def image(item: object) -> object:
+            return found[0].item if (found := change([Entry(item)])) else DEAD
+
         why = self.endings.why
         made = bag.changed(expr.type, change)
-        made.part_of = None if expr.item else bag
+        made.part_of, made.image = None if expr.item else bag, None if expr.test else (source, image)
         self.fails_in_order(bag, why)
         # Tracing it again, to put it in order, must end no run twice.
         traced = True
@@ -150,3 +155,14 @@ class Expressions(Operations):
         """Of the items for which a `require` has failed since the endings were `why`, the first gives the message."""
         if bag.arrange and self.endings.why is not why and len(self.messages) > 1:
             raise OrderIsRead
+
+
+def _takes_none(expr: ir.Apply) -> bool:
+    """Whether an operand may be none though its type says not, as in what lowering and the passes make up."""
+    return expr.op in (Op.IS_NONE, Op.IS_SOME, Op.RECORD) or (expr.op is Op.LIST and item_type(expr.type) == "nothing")
+
+
+def _narrowed(value: object, tree: ir.Expr) -> object:
+    """Where the type of what may be none says that it is not, a test has ruled that out."""
+    there = present(tree.type) == tree.type and tree.type not in ("none", "nothing")
+    return value.maybe[1] if there and type(value) is Node and value.maybe else value

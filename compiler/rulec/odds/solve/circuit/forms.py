@@ -97,12 +97,25 @@ def ranked(x: Number, reaches: Callable[[int], Number]) -> Number:
 
 
 def by_face(spread: Sequence[tuple[int, Number]]) -> Number:
-    """One of some numbers, each with whether it is that one. Exactly one is."""
+    """One of some numbers, each with whether it is that one. If it is none of them, it is the last."""
     values = [value for value, _ in spread]
-    made = within(total([(there, value) for value, there in spread]), int(min(values)), int(max(values)))
+    last = int(values[-1])
+    made = within(total([(there, x - last) for x, there in spread], last), int(min(values)), int(max(values)))
     if not isinstance(made, Form) or values not in (sorted(values), sorted(values, reverse=True)):
         return made
-    return ranked(made, lambda face: within(total([(there, 1) for value, there in spread if value >= face]), 0, 1))
+
+    def reaches(face: int) -> Number:
+        across = within(total([(there, 1) for x, there in spread if (x >= face) != (last >= face)]), 0, 1)
+        return negation(across) if last >= face else across
+
+    return ranked(made, reaches)
+
+
+def copied(x: Form) -> Form:
+    """Without the list that it was picked from."""
+    made = Form(x.terms, x.constant, x.low, x.high)
+    made.reaches = x.reaches
+    return made
 
 
 def as_table(x: Form) -> tuple[Node, list[int]] | None:

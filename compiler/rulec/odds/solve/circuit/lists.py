@@ -3,26 +3,39 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 from math import comb
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, cast
 
-from rulec.odds.solve.circuit.forms import MOST_STAIRS, form_of, high, low, negation, plus, ranked, same, total, within
-from rulec.odds.solve.circuit.nodes import Form, Node, Number, Pool, Unsupported
+from rulec.odds.solve.circuit.forms import (
+    MOST_STAIRS,
+    as_table,
+    form_of,
+    high,
+    low,
+    negation,
+    plus,
+    ranked,
+    same,
+    total,
+    within,
+)
+from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool, Spread, Unsupported
 from rulec.odds.solve.circuit.numbers import Circuit
+from rulec.odds.weights import Value
 from rulec.pack.types import Type
+from rulec.runtime.values.compound import Per, Row, symbols_in
+from rulec.runtime.values.dice import Dice
 
 MOST_ENTRIES = 5_000
 SIZES_LISTED = 4
 """A pool whose size is rolled is listed about so many times over."""
 MOST_SIDES = 8
 """Of forks within forks, which may double the work with each."""
-
-
-class OrderIsRead(Unsupported):
-    """Of a list that was taken as a multiset."""
+LONG_COUNT = 5
+"""A count with more terms becomes one node, so that a loop that changes it does not add them all up in each turn."""
 
 
 class Entry(NamedTuple):
@@ -53,7 +66,7 @@ class Bag:
             raise Unsupported
         self.type, self.entries, self.most, self.arrange = type, entries, most, arrange
         self.size: Number | None = None
-        self.tally: dict[int, Number] | None = None
+        self.tally: dict[Value, Number] | None = None
         self.fork: Callable[[], tuple[Number, Bag, Bag]] | None = None
         """If it is one list or another, which share nothing: the test, and those."""
         self.part_of: Bag | None = None
@@ -62,6 +75,10 @@ class Bag:
         """If it is just the dice of one pool, face by face: that."""
         self.sides = 1
         """How many lists it may be, through forks within forks."""
+        self.runs: Callable[[], list[Entries]] | None = None
+        """What is known of its order: the entries of each run come before those of the next."""
+        self.image: tuple[object, Callable[[object], object]] | None = None
+        """If it has one item for each of another list: that list, and what gives the item."""
         self._before: list[Number] | None = None
         self._arranged: Entries | None = None
 
@@ -70,12 +87,33 @@ class Bag:
             self._arranged = self.arrange() if self.arrange else self.entries
         return self._arranged
 
-    def changed(self, type: Type, change: Callable[[Entries], Entries]) -> Bag:
+    def in_runs(self) -> list[Entries]:
+        if self.runs:
+            return self.runs()
+        try:
+            return [[entry] for entry in self.arranged()]
+        except OrderIsRead:
+            return [self.entries]
+
+    def changed(self, type: Type, change: Callable[[Entries], Entries], singly: bool = True) -> Bag:
+        """`singly` is whether each entry is changed without regard to the others."""
         made = Bag(type, change(self.entries), self.most, self.arrange and (lambda: change(self.arranged())))
+        if self.runs and singly:
+            made.runs = lambda: list(map(change, self.in_runs()))
         if fork := self.fork:
-            made.fork = cache(lambda: (fork()[0], fork()[1].changed(type, change), fork()[2].changed(type, change)))
+
+            def side(bag: Bag) -> Bag:
+                return bag.changed(type, change, singly)
+
+            made.fork = cache(lambda: (fork()[0], side(fork()[1]), side(fork()[2])))
             made.sides = self.sides
         return made
+
+    def is_part_of(self, other: Bag) -> bool:
+        part: Bag | None = self
+        while part and part is not other:
+            part = part.part_of
+        return part is other
 
     def before(self, circuit: Circuit) -> list[Number]:
         """How many items stand before each entry, and then how many there are."""
@@ -100,8 +138,15 @@ def all_numbers(bag: Bag) -> bool:
     return all(isinstance(entry.item, (int, Form)) for entry in bag.entries)
 
 
-def all_known(bag: Bag) -> bool:
-    return all(type(entry.item) is int for entry in bag.entries)
+def is_plain(item: object) -> bool:
+    """Whether it is known, and can stand for all that equal it."""
+    if type(item) is int or item is None:
+        return True
+    return isinstance(item, (int, str, tuple, Row, Per, Dice)) and not symbols_in((item,))
+
+
+def all_plain(bag: Bag) -> bool:
+    return all(is_plain(entry.item) for entry in bag.entries)
 
 
 def is_pool(bag: Bag) -> bool:
@@ -110,38 +155,37 @@ def is_pool(bag: Bag) -> bool:
 
 
 def pool_counts(
-    circuit: Circuit, size: Number, ranks: Sequence[int], weights: Sequence[int], source: int | list[Pool]
-) -> list[Number]:
+    circuit: Circuit, size: Number, ranks: Sequence[int], weights: Sequence[int], ways: int, cards: bool = False,
+    gone: Sequence[Sequence[Node]] = (),
+) -> tuple[Pool, list[Number]]:  # fmt: skip
     """How many dice show each face, as differences of how many show it or more. Faces that are read alike cancel.
 
-    The `source` is the ways for a die to fall, or the hands that a deck has dealt, which this one joins.
+    For each place after the first, `gone` has what adds up to the weight that is missing from there on.
     """
-    most = high(size)
+    most = max(0, high(size))
+    size = within(size, 0, most) if most else 0
+    pool = Pool(circuit.exactly(size) if isinstance(size, Form) else size, ranks, weights, ways, cards)
     if not most:
-        return [0] * len(weights)
-    size = within(size, 0, most)
-    ways = source if isinstance(source, int) else None
-    pool = Pool(circuit.exactly(size) if isinstance(size, Form) else size, ranks, weights, ways)
-    if isinstance(source, list):
-        pool.earlier = source.copy()
-        source.append(pool)
+        return pool, [0] * len(weights)
     listed = comb(most + len(weights) - 1, most)
     # What gives a pool its size has mostly been read by then.
-    sized = isinstance(size, Form) and not pool.cards
+    sized = (isinstance(size, Form) or pool.missing) and not pool.cards
     circuit.listed = max(circuit.listed, SIZES_LISTED * listed) if sized else circuit.listed * listed
     reaching: list[Number] = [size]
     for place in range(1, len(weights)):
         given = [pool.size] if isinstance(pool.size, Node) else []
-        pool.counts.append(node := circuit.node("count", given + [x.counts[place - 1] for x in pool.earlier], 0, most))
+        pool.counts.append(node := circuit.node("count", [*given, *gone[place - 1]] if gone else given, 0, most))
         node.pool, node.place = pool, place
         reaching.append(form_of(node))
-    return [within(plus(more, fewer, -1), 0, most) for more, fewer in pairwise([*reaching, 0])]
+    return pool, [within(plus(more, fewer, -1), 0, most) for more, fewer in pairwise([*reaching, 0])]
 
 
 def joined(type: Type, first: Bag, second: Bag) -> Bag:
     entries = [*first.entries, *second.entries]
     arrange = (first.arrange or second.arrange) and (lambda: [*first.arranged(), *second.arranged()])
-    return Bag(type, entries, first.most + second.most, arrange)
+    made = Bag(type, entries, first.most + second.most, arrange)
+    made.runs = arrange and (lambda: [*first.in_runs(), *second.in_runs()])
+    return made
 
 
 def edited(type: Type, items: Sequence[object]) -> Bag:
@@ -166,6 +210,10 @@ def either_list(circuit: Circuit, test: Number, first: Bag, second: Bag) -> Bag:
             entries += [Entry(item, copies, gated(gate)) for item, copies, gate in rest]
         return entries
 
+    for holds, less, more in ((test, first, second), (negation(test), second, first)):
+        # Where an item is taken out only if there is one, the test adds nothing.
+        if less.part_of is more and same(holds, plus(size_of(circuit, more), size_of(circuit, less), -1)):
+            return less
     arrange = (first.arrange or second.arrange) and (lambda: merged(first.arranged(), second.arranged()))
     type = first.type if second.type == "nothing" or (first.entries and first.type != "nothing") else second.type
     if isinstance(test, Form) and (first.edited or second.edited) and not arrange:
@@ -178,7 +226,8 @@ def either_list(circuit: Circuit, test: Number, first: Bag, second: Bag) -> Bag:
             items = [circuit.chosen(test, number(x), number(y)) for x, y in zip(ours, theirs, strict=True)]
             return edited(type, items)
     if (changed := _slightly_changed(circuit, test, first, second)) is not None:
-        return Bag(type, changed, max(first.most, second.most), lambda: merged(first.arranged(), second.arranged()))
+        made = Bag(type, changed, max(first.most, second.most), lambda: merged(first.arranged(), second.arranged()))
+        return _in_the_order_of([first, second], made)
     made = Bag(type, merged(first.entries, second.entries), max(first.most, second.most), arrange)
     apart = first.entries and second.entries and first.entries[0] is not second.entries[0]
     apart = apart and not _differ_in_places(first.entries, second.entries)
@@ -187,25 +236,40 @@ def either_list(circuit: Circuit, test: Number, first: Bag, second: Bag) -> Bag:
     return made
 
 
+def _in_the_order_of(sources: Sequence[Bag], made: Bag) -> Bag:
+    """If they have just one entry for each item, all in the same order, then so has the list that comes of them."""
+    entries = {entry.item: entry for entry in made.entries}
+    items = [entry.item for entry in sources[0].entries]
+    if not all(not bag.arrange and all_plain(bag) and [x.item for x in bag.entries] == items for bag in sources):
+        return made
+    return Bag(made.type, [entries[item] for item in items], made.most) if len(entries) == len(items) else made
+
+
 def _slightly_changed(circuit: Circuit, test: Number, first: Bag, second: Bag) -> Entries | None:
     """One entry for each face, if they are one pool before and after some of its dice were taken out or put in."""
-    if not (isinstance(test, Form) and all_numbers(first) and all_numbers(second)):
+    items = [entry.item for entry in (*first.entries, *second.entries)]
+    if not isinstance(test, Form) or not _nodes(first) & _nodes(second):
         return None
-    if not all(any(isinstance(entry.copies, Form) for entry in bag.entries) for bag in (first, second)):
-        return None
-    items = [number(entry.item) for entry in (*first.entries, *second.entries)]
-    if any(high(item) - low(item) > MOST_STAIRS for item in items) or not _nodes(first) & _nodes(second):
+    if not all(item.high - item.low <= MOST_STAIRS if isinstance(item, Form) else is_plain(item) for item in items):
         return None
     ours, theirs, most = tallied(circuit, first), tallied(circuit, second), max(first.most, second.most)
-    faces = sorted(ours.keys() | theirs.keys(), reverse=True)
-    gains = list(accumulate([plus(ours.get(face, 0), theirs.get(face, 0), -1) for face in faces], plus))
+    rising = _ascending([*(ours | theirs)])
+    # From the end at which the change was sought, each count is settled by the faces so far.
+    faces, gains = min(
+        [
+            (faces, list(accumulate([plus(ours.get(face, 0), theirs.get(face, 0), -1) for face in faces], plus)))
+            for faces in (rising[::-1], rising)
+        ],
+        key=lambda each: sum([len(gain.terms) for gain in each[1] if isinstance(gain, Form)]),
+    )
     if any(isinstance(gain, Form) and any(node.kind == "count" for node in gain.terms) for gain in gains):
         return None
-    gained = [0, *[circuit.gated(test, gain) for gain in gains]]
-    return [
-        Entry(face, within(total([(theirs.get(face, 0), 1), (more, 1), (fewer, -1)]), 0, most))
-        for face, (fewer, more) in zip(faces, pairwise(gained), strict=True)
-    ]
+    reaching: list[Number] = [0]
+    for old, gain in zip(accumulate([theirs.get(face, 0) for face in faces], plus), gains, strict=True):
+        new = within(plus(old, circuit.gated(test, gain)), 0, most)
+        reaching.append(form_of(circuit.exactly(new)) if isinstance(new, Form) and len(new.terms) > LONG_COUNT else new)
+    pairs = zip(faces, pairwise(reaching), strict=True)
+    return [Entry(face, within(plus(more, fewer, -1), 0, most)) for face, (fewer, more) in pairs]
 
 
 def _nodes(bag: Bag) -> set[Node]:
@@ -243,48 +307,63 @@ def size_of(circuit: Circuit, bag: Bag) -> Number:
     return bag.size
 
 
-def _spelled_out(circuit: Circuit, entries: Entries) -> Iterable[tuple[object, Number]]:
-    """Each unknown number as every value that it can have."""
+def spelled_out(circuit: Circuit, entries: Entries) -> Iterable[tuple[Value, Number]]:
+    """Each unknown item as every value that it can have."""
     for entry in entries:
         item, copies = entry.item, shown(circuit, entry)
-        if not isinstance(item, Form):
+        if is_plain(item):
             yield item, copies
-        elif item.high - item.low > MOST_ENTRIES:
-            raise Unsupported
-        else:
-            for value in range(item.low, item.high + 1):
-                yield value, circuit.times(copies, circuit.between(item, value, value))
+            continue
+        table = as_table(copies) if isinstance(copies, Form) else None
+        for value, holds in circuit.cases(item):
+            if high(there := circuit.times(_given(holds, table, copies), holds)):
+                yield value, there
 
 
-def tallied(circuit: Circuit, bag: Bag) -> dict[int, Number]:
-    """How often each number stands in a list, ascending."""
+def _given(truth: Number, table: tuple[Node, list[int]] | None, x: Number) -> Number:
+    """A number where a truth holds. If both are read off one roll, that is often known."""
+    if table and isinstance(truth, Form) and (own := as_table(truth)) and own[0] is table[0]:
+        found = {value for value, holds in zip(table[1], own[1], strict=True) if holds}
+        return found.pop() if len(found) == 1 else x
+    return x
+
+
+def tallied(circuit: Circuit, bag: Bag) -> dict[Value, Number]:
+    """How often each item stands in a list, ascending."""
     if bag.tally is not None:
         return bag.tally
-    parts: dict[int, list[Number]] = {}
-    for value, copies in _spelled_out(circuit, bag.entries):
-        assert isinstance(value, int)
-        parts.setdefault(value, []).append(copies)
+    parts: dict[Value, list[tuple[Number, int]]] = {}
+    for value, copies in spelled_out(circuit, bag.entries):
+        parts.setdefault(value, []).append((copies, 1))
     bag.tally = {
-        value: some[0] if len(some) == 1 else within(total([(each, 1) for each in some]), 0, bag.most)
-        for value, some in sorted(parts.items())
+        value: some[0][0] if len(some := parts[value]) == 1 else within(total(some), 0, bag.most)
+        for value in _ascending([*parts])
     }
     return bag.tally
 
 
+def _ascending(items: list[Value]) -> list[Value]:
+    """As they are if they have no order, which the rules then cannot ask for."""
+    try:
+        return sorted(cast(list[int], items))
+    except TypeError:
+        return items
+
+
 def gathered(circuit: Circuit, bag: Bag) -> Bag:
-    """With one entry for each number, so that what is done to it does not hold where its copies came from."""
+    """With one entry for each item, so that what is done to it does not hold where its copies came from."""
     items = [entry.item for entry in bag.entries]
-    if not all(type(item) is int for item in items) or len(set(items)) == len(items):
+    if not all(is_plain(x) if bag.arrange else type(x) is int for x in items) or len(set(items)) == len(items):
         return bag
     made = Bag(bag.type, [Entry(*each) for each in tallied(circuit, bag).items()], bag.most, bag.arranged)
-    made.part_of = bag
+    made.part_of, made.runs = bag, bag.runs
     return made
 
 
 def best(circuit: Circuit, type: Type, bag: Bag, keep: Number, highest: bool) -> Bag:
-    """The highest or lowest of some numbers, the best first."""
+    """The highest or lowest of some items, the best first."""
     most = max(0, min(bag.most, high(keep)))
-    unknown = any(isinstance(entry.item, Form) for entry in bag.entries)
+    unknown = any(isinstance(entry.item, Form) for entry in bag.entries) and all_numbers(bag)
     if unknown and (most < 2 or all(high(entry.copies) < 2 for entry in bag.entries)):
         places = enumerate(inserted(circuit, bag.entries, most, highest))
         entries = [Entry(item, 1, circuit.both(there, circuit.at_least(keep, at + 1))) for at, (item, there) in places]
@@ -342,59 +421,65 @@ def face_at(circuit: Circuit, bag: Bag, position: Number) -> Number:
     return made
 
 
+def hits(circuit: Circuit, bag: Bag, position: Number) -> Spread:
+    """For each arranged entry, its item and whether it holds a place."""
+    passed = pairwise([circuit.greater(position, count) for count in bag.before(circuit)])
+    return [(x.item, within(plus(*pair, -1), 0, 1)) for x, pair in zip(bag.arranged(), passed, strict=True)]
+
+
 def replaced(circuit: Circuit, bag: Bag, position: Number, item: object) -> Bag:
     """With another item at a place. A run that lacks that place keeps its list, so that all bounds still hold."""
-    entries, before = bag.arranged(), bag.before(circuit)
-    passed = [circuit.greater(position, count) for count in before]
-    hits = [within(plus(here, onward, -1), 0, 1) for here, onward in pairwise(passed)]
-    left = [within(plus(shown(circuit, x), hit, -1), 0, bag.most) for x, hit in zip(entries, hits, strict=True)]
+    entries, before, held = bag.arranged(), bag.before(circuit), [hit for _, hit in hits(circuit, bag, position)]
+    left = [within(plus(shown(circuit, x), hit, -1), 0, bag.most) for x, hit in zip(entries, held, strict=True)]
 
     def arranged() -> Entries:
         made = []
-        for entry, start, copies, hit in zip(entries, before, left, hits, strict=False):
+        for entry, start, copies, hit in zip(entries, before, left, held, strict=False):
             ahead = circuit.extreme(circuit.clamped(plus(plus(position, -1), start, -1), 0, bag.most), copies, False)
             behind = within(plus(copies, ahead, -1), 0, bag.most)
             made += [Entry(entry.item, ahead), Entry(item, hit), Entry(entry.item, behind)]
         return made
 
     kept = [Entry(entry.item, copies) for entry, copies in zip(entries, left, strict=True)]
-    there = within(plus(passed[0], passed[-1], -1), 0, 1)
+    there = within(total([(hit, 1) for hit in held]), 0, 1)
     return Bag(bag.type, [*kept, Entry(item, there)], bag.most, arranged)
 
 
 def without(circuit: Circuit, type: Type, bag: Bag, taken: Bag) -> Bag:
-    """`xs - ys`, of numbers."""
-    counts = tallied(circuit, taken)
+    """`xs - ys`."""
+    taken = _as_picked(circuit, bag, taken)
+    counts, held = tallied(circuit, taken), taken.is_part_of(bag)
 
     def less(entries: Entries) -> Entries:
-        owed: dict[object, Number] = dict(counts.items())
+        owed = dict(counts)
         kept = []
-        for value, copies in _spelled_out(circuit, entries):
+        for value, copies in spelled_out(circuit, entries):
             spare = plus(copies, owed.get(value, 0), -1)
             kept.append(Entry(value, left := circuit.clamped(spare, 0, bag.most)))
             owed[value] = within(plus(left, spare, -1), 0, taken.most)
         return kept
 
-    held = _held_by(bag, taken)
-    if held is None and (taken.most > 1 or not all_known(bag)):
-        return bag.changed(type, less)
-    # What is taken is subtracted from the counts, so that sums over the faces still cancel.
-    left = []
-    for face, copies in tallied(circuit, bag).items():
-        gone = counts.get(face, 0) if held is None or face in held else 0
-        gone = circuit.every([gone, circuit.at_least(copies, 1)]) if held is None else gone
-        left.append(Entry(face, within(plus(copies, gone, -1), 0, bag.most)))
-    return Bag(type, left, bag.most, lambda: less(bag.arranged()))
+    if not held and (taken.most > 1 or not all_plain(bag)):
+        made = bag.changed(type, less, singly=False)
+    else:
+        # What is taken is subtracted from the counts, so that sums over the faces still cancel.
+        left = []
+        for face, copies in tallied(circuit, bag).items():
+            gone = counts.get(face, 0) if held else circuit.every([counts.get(face, 0), circuit.at_least(copies, 1)])
+            left.append(Entry(face, within(plus(copies, gone, -1), 0, high(copies))))
+        made = _in_the_order_of([bag], Bag(type, left, bag.most, lambda: less(bag.arranged())))
+    made.part_of = bag
+    return made
 
 
-def _held_by(bag: Bag, taken: Bag) -> Container[object] | None:
-    """If these were picked from that list, the numbers that they can truly be."""
-    source: object = taken
-    if len(taken.entries) == 1 and isinstance(item := taken.entries[0].item, Form) and taken.most == 1:
-        source = item.among
-    if not isinstance(source, Bag) or not (all_known(bag) and all_known(source)):
-        return None
-    part: Bag | None = source
-    while part and part is not bag:
-        part = part.part_of
-    return {entry.item for entry in source.entries} if part else None
+def _as_picked(circuit: Circuit, bag: Bag, taken: Bag) -> Bag:
+    """One item that was picked from this list, as a part of it."""
+    among = getattr(taken.entries[0].item, "among", None) if len(taken.entries) == taken.most == 1 else None
+    if not among or not among.source.is_part_of(bag):
+        return taken
+    if among.otherwise is not None and among.otherwise in tallied(circuit, bag):
+        return taken
+    there = shown(circuit, taken.entries[0])
+    made = Bag(taken.type, [Entry(item, hit, there) for item, hit in among.hits()], 1)
+    made.part_of = bag
+    return made

@@ -13,7 +13,10 @@ Column: TypeAlias = Sequence[int]
 Kernel: TypeAlias = Callable[..., Column]
 Window: TypeAlias = tuple[int, int]
 """A reader tells no number below it from its low end, nor one above it from its high end."""
-Kind: TypeAlias = Literal["sum", "max", "min", "at_least", "clamp", "function", "roll", "count", "check", "filter"]
+Kind: TypeAlias = Literal[
+    "sum", "max", "min", "at_least", "clamp", "function", "roll", "count", "check", "filter", "tied"
+]  # fmt: skip
+"""A `tied` node is an item that a sort has left in an unknown place. It can be traced, but never worked out."""
 Test: TypeAlias = tuple[Callable[[int, int], bool], int]
 """`ge` or `lt`, and the number to compare with."""
 Ways: TypeAlias = tuple[Column, Sequence[int]]
@@ -22,6 +25,14 @@ Ways: TypeAlias = tuple[Column, Sequence[int]]
 
 class Unsupported(Exception):
     """The call does something that a circuit cannot hold, or meets an error. The machine runs it instead."""
+
+
+class TooManyCases(Unsupported):
+    """A value cannot be spelled out as all that it can be."""
+
+
+class OrderIsRead(Unsupported):
+    """Of a list that was taken as a multiset."""
 
 
 class FacesAreRead(Exception):
@@ -36,8 +47,8 @@ class Stop(NamedTuple):
 
 class Node:
     __slots__ = (
-        "constant", "factors", "high", "id", "kernel", "kind", "low", "operands", "place", "pool", "sides", "spread",
-        "tests", "total", "values", "ways", "windows",
+        "among", "constant", "factors", "high", "id", "kernel", "kind", "low", "maybe", "operands", "place", "pool",
+        "sides", "spread", "tests", "total", "values", "ways", "windows",
     )  # fmt: skip
 
     kernel: Kernel
@@ -61,8 +72,11 @@ class Node:
         """What it reads of its first operands."""
         self.tests: Sequence[Test] = ()
         """If it is whether each operand passes a test: those."""
-        self.spread: Sequence[tuple[Value, Number]] = ()
-        """For one card, or what is read of it: its value for each face of the deck, and whether it is that face."""
+        self.spread: Spread = ()
+        """For an item of a list, or what is read of it: each that it can be, and whether it is that one."""
+        self.among: Among | None = None
+        self.maybe: tuple[Number, object] | None = None
+        """For what may be none: whether it is not, and what it is then."""
         self.sides: Sequence[Node | None] = ()
         """If it is one value where its first operand holds and another where not: those. For a number, None is 0."""
 
@@ -82,11 +96,21 @@ class Form:
         """For one die of some rank less another: those."""
         self.quotient: tuple[Form, int] | None = None
         """For a number that was divided and rounded down: that, and by what."""
-        self.among: object = None
-        """For an item of a pool: that list. Where there is no such item, it is a number that the list cannot hold."""
+        self.among: Among | None = None
 
 
 Number: TypeAlias = int | Form
+Spread: TypeAlias = Sequence[tuple[Value, Number]]
+"""Values, each with a truth. At most one holds."""
+
+
+class Among(NamedTuple):
+    """Where an item was picked from, so that it can be taken out again by plain subtraction."""
+
+    source: object
+    hits: Callable[[], Spread]
+    otherwise: int | None = None
+    """What it is if the list has no such item. If nothing, no run reads it then."""
 
 
 UNSET = Node(-1, "function", (), 0, 0)
@@ -110,28 +134,32 @@ def reads_before(roots: Sequence[Node], first: int) -> bool:
 
 
 def dealt_before(count: Node) -> Sequence[Node]:
-    """The counts at its place of the hands that came before its own."""
+    """These add up to the cards, from its place on, that its hand cannot draw."""
     return count.operands[isinstance(count.pool.size, Node) :]
 
 
 class Pool:
     """Equal dice, or cards of one deck. Its counts form a Markov chain, which can be drawn from either end."""
 
-    def __init__(self, size: Node | int, ranks: Sequence[int], weights: Sequence[int], ways: int | None) -> None:
-        """A die has so many `ways` to fall, of which those past its weights are unresolved. Cards have none."""
-        self.size, self.weights, self.cards, self.ways = size, weights, ways is None, ways or sum(weights)
+    def __init__(self, size: Node | int, ranks: Sequence[int], weights: Sequence[int], ways: int, cards: bool) -> None:
+        """One die or card has so many `ways` to fall. Those past the weights are unresolved."""
+        self.size, self.weights, self.cards, self.ways = size, weights, cards, ways
+        self.missing = max(0, sum(weights) - ways)
+        """How much of the weights is not there, as earlier hands hold it or a list lacks it. Chance says where."""
         self.ranks = ranks
         """Of each face, ascending. Pools are drawn side by side in their order."""
         self.most = size if isinstance(size, int) else size.high
         self.counts: list[Node] = []
         self.used_up = False
         """Whether a loop has rolled its dice anew, one in each turn. Nothing else may then read them."""
-        self.earlier: Sequence[Pool] = ()
-        """The hands that were drawn from its deck before. Their counts at a place are the last operands of its own."""
+
+    @property
+    def plain(self) -> bool:
+        """Whether each die falls by the weights alone."""
+        return not (self.cards or self.missing)
 
     def hands(self, size: int) -> int:
-        """The ways to draw so many of the cards that the earlier hands have left."""
-        return comb(self.ways - sum([hand.most for hand in self.earlier]), size)
+        return comb(self.ways, size)
 
     def total(self) -> int:
         """The ways for it to fall. Every size is out of as many."""

@@ -17,6 +17,7 @@ from rulec.odds.budget import Budget
 from rulec.odds.solve.circuit.forms import (
     as_events,
     as_table,
+    copied,
     form_of,
     high,
     is_wide,
@@ -28,11 +29,13 @@ from rulec.odds.solve.circuit.forms import (
     total,
     within,
 )
-from rulec.odds.solve.circuit.nodes import Form, Kind, Node, Number, Unsupported, Window
+from rulec.odds.solve.circuit.nodes import Form, Kind, Node, Number, Spread, TooManyCases, Unsupported, Window
 
 STEPS_PER_NODE = 40
 LARGEST = 1 << 60
 MOST_EVENT_SETS = 6
+MOST_CASES = 5_000
+LONG_SUM = 12
 
 
 def _is_ranked(x: Number) -> bool:
@@ -85,6 +88,8 @@ class Circuit:
         """A node, and the factor that makes it the form less its constant. Multiples of one sum share the node."""
         if len(x.terms) == 1:
             return next(iter(x.terms.items()))
+        if len(x.terms) > LONG_SUM:
+            self.budget.spend(8 * (len(x.terms) - LONG_SUM), self.what)
         factor = gcd(*x.terms.values()) * (1 if x.terms[min(x.terms, key=lambda node: node.id)] > 0 else -1)
         least, most = (x.low, x.high) if factor > 0 else (x.high, x.low)
         terms = x.terms if factor == 1 else {node: each // factor for node, each in x.terms.items()}
@@ -93,6 +98,20 @@ class Circuit:
     def exactly(self, x: Form) -> Node:
         node, factor = self.atom(x)
         return node if factor == 1 and not x.constant else self._sum({node: factor}, x.constant, x.low, x.high)
+
+    def fixed(self, x: Number) -> Node:
+        """A node even for a known number. That is a roll with one outcome."""
+        if isinstance(x, Form):
+            return self.exactly(x)
+        node = self.made(("fixed", x), (), (x, x + 1), kind="roll")
+        node.ways, node.total = {(): ([x], [1])}, 1
+        return node
+
+    def cases(self, value: object) -> Spread:
+        """All that a number can be."""
+        if not isinstance(value, Form) or value.high - value.low > MOST_CASES:
+            raise TooManyCases
+        return [(each, self.between(value, each, each)) for each in range(value.low, value.high + 1)]
 
     def at_least(self, x: Number, edge: int) -> Number:
         if not isinstance(x, Form):
@@ -345,7 +364,7 @@ class Circuit:
     def chosen(self, test: Form, x: Number, y: Number) -> Number:
         """The first if the test holds, and the second if not."""
         if same(x, y):
-            return x
+            return copied(x) if isinstance(x, Form) and x.among and x is not y else x
         if test.versus:
             for greatest, (first, second) in ((True, (x, y)), (False, (y, x))):
                 if same(test.versus[0], first) and same(test.versus[1], second):

@@ -10,14 +10,15 @@ from typing import cast
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.odds.solve.circuit import lists
-from rulec.odds.solve.circuit.forms import high, low, negation, plus, total, within
+from rulec.odds.solve.circuit.forms import by_face, copied, high, low, negation, plus, total, within
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, added_up, all_numbers, size_of
-from rulec.odds.solve.circuit.nodes import Form, Node, Number, Unsupported
+from rulec.odds.solve.circuit.nodes import Among, Form, Node, Number, Spread, TooManyCases, Unsupported
+from rulec.odds.solve.circuit.orders import sorted_by
 from rulec.odds.solve.circuit.paths import DEAD, DeadEnd, Paths
 from rulec.odds.solve.circuit.values import Parts, are_known, as_bag, item_type, parts_of
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, present
-from rulec.runtime.values.compound import Per
+from rulec.runtime.values.compound import Per, Record
 
 NO_RULE = object()
 _AS_IT_IS = frozenset((Op.SIZED, Op.WEIGHED, Op.SCANNED))
@@ -80,7 +81,7 @@ class Operations(Paths):
         if op in (Op.CONVERT, Op.CONVERT_LIST):
             return self._converted(arguments[0], expr.arguments[0].type, expr.type)
         if op in (Op.IN, Op.AMONG) and not are_known(arguments) and (bag := as_bag(arguments[1], "nothing")):
-            if type(arguments[0]) is int and lists.is_pool(bag):
+            if lists.is_plain(arguments[0]) and all(lists.is_plain(x.item) and x.gate == 1 for x in bag.entries):
                 return self.at_least(lists.tallied(self, bag).get(arguments[0], 0), 1)
             test = ir.Apply("bool", Op.EQUAL, (expr.arguments[0],) * 2)
             equal = partial(self._applied_to, test, arguments[0])
@@ -89,7 +90,10 @@ class Operations(Paths):
             return NO_RULE
         if op in _OF_LISTS and (op is Op.COUNT or not are_known(arguments)):
             bag = as_bag(arguments[0], expr.arguments[0].type)
-            return self._of_list(expr, bag, arguments[-1], arguments) if bag else NO_RULE
+            try:
+                return self._of_list(expr, bag, arguments[-1], arguments) if bag else NO_RULE
+            except TooManyCases:
+                return NO_RULE
         return self._of_parts(expr, arguments)
 
     def _applied_to(self, expr: ir.Apply, *arguments: object) -> object:
@@ -167,14 +171,14 @@ class Operations(Paths):
                 return negation(self.at_least(added_up(self, bag, lambda item: negation(lists.number(item))), 1))
             case Op.JOIN_LISTS:
                 return lists.joined(expr.type, bag, self.bag(last, expr.type))
-            case Op.SUBTRACT_LISTS if numbers and all_numbers(taken := self.bag(last, expr.type)):
-                return lists.without(self, expr.type, bag, taken)
-            case Op.HIGHEST | Op.LOWEST if numbers and isinstance(last, (int, Form)):
+            case Op.SUBTRACT_LISTS:
+                return lists.without(self, expr.type, bag, self.bag(last, expr.type))
+            case Op.HIGHEST | Op.LOWEST if isinstance(last, (int, Form)):
                 self.unless(self.at_least(last, 0))
                 return lists.best(self, expr.type, bag, self.extreme(last, 0, True), op is Op.HIGHEST)
-            case Op.MAX_ITEM | Op.MIN_ITEM if numbers:
+            case Op.MAX_ITEM | Op.MIN_ITEM:
                 self.unless(self.at_least(size_of(self, bag), 1))
-                single = any(isinstance(entry.item, Form) for entry in bag.entries)
+                single = numbers and any(isinstance(entry.item, Form) for entry in bag.entries)
                 return self._item(lists.best(self, bag.type, bag, 1 if single else bag.most, op is Op.MAX_ITEM), 1)
             case Op.FIRST:
                 return self._first(bag, lambda: None)
@@ -194,11 +198,25 @@ class Operations(Paths):
             case Op.SETS if numbers:
                 return self._sets(expr.type, bag)
             case Op.SORTED:
-                return Bag(expr.type, bag.entries, bag.most, lambda: _sorted(bag, self.bag(last, "nothing")))
+                keys = self.bag(last, "nothing")
+                key_of = keys.image[1] if keys.image and keys.image[0] is arguments[0] else None
+                return sorted_by(self, expr.type, bag, keys, key_of)
         return NO_RULE
 
     def _first(self, bag: Bag, otherwise: Callable[[], object]) -> object:
-        return self.branched(self.at_least(size_of(self, bag), 1), lambda: self._item(bag, 1), otherwise)
+        sides: list[object] = []
+
+        def noted(work: Callable[[], object]) -> object:
+            sides.append(work())
+            return sides[-1]
+
+        there = self.at_least(size_of(self, bag), 1)
+        found = self.branched(there, partial(noted, partial(self._item, bag, 1)), partial(noted, otherwise))
+        match found, sides:
+            case Form(), [Form(among=Among() as among), int(other)]:
+                found = copied(found)
+                found.among = among._replace(otherwise=other)
+        return found
 
     def _item(self, bag: Bag, position: Number) -> object:
         entries = bag.arranged()
@@ -206,11 +224,31 @@ class Operations(Paths):
             raise DeadEnd
         if isinstance(position, int) and bag.by_place:
             return entries[max(1, min(position, len(entries))) - 1].item
-        if isinstance(position, int) and all(isinstance(entry.item, int) for entry in entries):
-            if isinstance(face := lists.face_at(self, bag, position), Form) and face.reaches and position > 0:
-                face.among = bag
-            return face
-        return self.item_at(bag, position)
+        hits = partial(lists.hits, self, bag, position)
+        # Truths have no number to spare for an item that is not there.
+        numbers = all(isinstance(x.item, int) for x in entries) and not {0, 1}.issuperset([x.item for x in entries])
+        if numbers and isinstance(position, int):
+            found: object = lists.face_at(self, bag, position)
+        elif all(lists.is_plain(x.item) or (type(x.item) is Node and x.item.kind == "tied") for x in entries):
+            found = self._one(hits(), item_type(bag.type))
+        else:
+            return self.item_at(bag, position)
+        if isinstance(found, (Form, Parts)) or (isinstance(found, Node) and found.kind != "tied"):
+            found.among = Among(bag, hits)
+        return found
+
+    def _one(self, spread: Spread, kind: t.Type) -> object:
+        """One of some items. A record is taken field by field."""
+        spread = [each for each in spread if high(each[1])] or spread[-1:]
+        if all(isinstance(item, int) for item, _ in spread):
+            return by_face(cast(list[tuple[int, Number]], spread))
+        if not (isinstance(kind, t.RecordType) and len(spread) > 1 and are_known([item for item, _ in spread])):
+            return self.among(spread)
+        rows = cast(list[tuple[Record, Number]], spread)
+        parts = [self._one([(x[at], there) for x, there in rows], each.type) for at, each in enumerate(kind.fields)]
+        made = self.record(kind, parts)
+        made.spread = spread
+        return made
 
     def one_by_one(self, bag: Bag) -> Entries:
         """In order. A pool is taken by rank, for it has far fewer dice than it could have copies of each face."""
@@ -221,7 +259,7 @@ class Operations(Paths):
         return [Entry(lists.face_at(self, bag, at), 1, self.at_least(size, at)) for at in range(1, bag.most + 1)]
 
     def _sets(self, kind: t.Type, bag: Bag) -> Bag:
-        counts = [(face, width) for face, width in lists.tallied(self, bag).items() if high(width) > 1]
+        counts = [(cast(int, face), width) for face, width in lists.tallied(self, bag).items() if high(width) > 1]
         record = item_type(kind)
         assert isinstance(record, t.RecordType)
         entries = [Entry(self.record(record, [n, face]), 1, self.at_least(n, 2)) for face, n in counts]
@@ -250,6 +288,8 @@ class Operations(Paths):
 
     def _of_parts(self, expr: ir.Apply, arguments: list[object]) -> object:
         op, first = expr.op, arguments[0] if arguments else None
+        if op in (Op.IS_NONE, Op.IS_SOME) and isinstance(first, Node) and first.maybe:
+            return first.maybe[0] if op is Op.IS_SOME else negation(first.maybe[0])
         if op in (Op.IS_NONE, Op.IS_SOME) and not isinstance(first, Node):
             return (first is None) == (op is Op.IS_NONE)
         kind = present(expr.arguments[0].type) if arguments else None
@@ -302,6 +342,8 @@ class Operations(Paths):
 
     def _converted(self, value: object, old: t.Type, new: t.Type) -> object:
         old, target = present(old), present(new)
+        if isinstance(value, Node) and value.maybe and old == target != new:
+            return value
         if isinstance(value, (int, Form)) and is_number(target):
             if isinstance(target, t.RangeType):
                 least = low(value) if target.low is None else target.low
@@ -332,13 +374,6 @@ class Operations(Paths):
         if found is NO_RULE:
             return self.run(ir.Apply(new, Op.CONVERT, (ir.Local(old, ""),), ("",)), [value], True)
         return found
-
-
-def _sorted(bag: Bag, keys: Bag) -> Entries:
-    entries, order = bag.arranged(), [entry.item for entry in keys.arranged()]
-    if len(order) != len(entries) or not all(isinstance(key, int) for key in order):
-        raise Unsupported
-    return [entries[at] for at in sorted(range(len(order)), key=lambda at: low(lists.number(order[at])))]
 
 
 def _amounts(kind: t.Type, values: Sequence[object]) -> list[Sequence[Number]] | None:

@@ -1,4 +1,4 @@
-"""Pools of which only sums are read, and which need not be drawn face by face."""
+"""Settles which dice are drawn face by face: not pools that are only summed, but single dice that are sorted."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.weights import mapped
 
 FEWEST_FACES = 6
+FEWEST_DICE = 4
 
 
 class Plainer:
@@ -21,10 +22,41 @@ class Plainer:
         self, nodes: list[Node], pools: dict[Pool, list[Node]], roots: Sequence[Node], circuit: Circuit
     ) -> None:
         self.nodes, self.pools, self.roots, self.circuit = nodes, pools, roots, circuit
+        plain = list(pools)
+        self._face_by_face()
         if len(pools) > 1:
             self._join_pools()
-        for pool in list(pools):
-            self._roll_sums(pool)
+        for pool in plain:
+            if pool in pools:
+                self._roll_sums(pool)
+
+    def _face_by_face(self) -> None:
+        """Single dice of which each face is asked for become pools of one, so that they need not all be held."""
+        asked: dict[Node, dict[int, Node]] = {}
+        for node in self.nodes:
+            if node.kind == "at_least" and (die := node.operands[0]).kind == "roll" and not die.operands:
+                asked.setdefault(die, {})[node.constant] = node
+        asked = {
+            die: edges
+            for die, edges in asked.items()
+            if 2 * len(edges) > die.high - die.low > 2 and len(die.ways[()][0]) == die.high - die.low + 1
+        }
+        if len(asked) < FEWEST_DICE:
+            return
+        moved = {node for edges in asked.values() for node in edges.values()}
+        rest = [node for node in self.nodes if node not in moved]
+        read, self.nodes = set(self.roots).union(*[node.operands for node in rest]), []
+        for die, edges in asked.items():
+            faces, weights = zip(*sorted(zip(*die.ways[()], strict=True)), strict=True)
+            pool = Pool(1, faces, weights, die.total, False)
+            for place, face in enumerate(faces[1:], 1):
+                if face in edges or die in read:
+                    pool.counts.append(count := edges.get(face) or Node(-1, "count", (), 0, 1))
+                    count.kind, count.operands, count.windows, count.pool, count.place = "count", (), (), pool, place
+            self.pools[pool] = pool.counts
+            self.nodes += pool.counts
+            die.kind, die.operands, die.factors, die.constant = "sum", pool.counts, [1] * len(pool.counts), die.low
+        self.nodes += [node for node in rest if node in read or node not in asked]
 
     def _join_pools(self) -> None:
         """Pools of the same die that are only ever counted together become one."""
@@ -36,7 +68,7 @@ class Plainer:
         firsts: dict[Hashable, Pool] = {}
         gone: set[Node] = set()
         for pool, counts in list(self.pools.items()):
-            if isinstance(pool.size, int) and not pool.cards and not any(root in counts for root in self.roots):
+            if isinstance(pool.size, int) and pool.plain and not any(root in counts for root in self.roots):
                 sums = all(node.kind == "sum" for _, node, _ in uses[pool])
                 first = (
                     firsts.setdefault((tuple(pool.weights), pool.ways, frozenset(uses[pool])), pool) if sums else pool
@@ -55,7 +87,7 @@ class Plainer:
     def _roll_sums(self, pool: Pool) -> None:
         """A pool of few dice and many faces becomes a roll of its one sum, or a roll for each die if it has a few."""
         counts = set(self.pools[pool])
-        if pool.cards or not FEWEST_FACES <= len(counts) >= pool.most / 2:
+        if not pool.plain or not FEWEST_FACES <= len(counts) >= pool.most / 2:
             return
         readers = [node for node in self.nodes if not counts.isdisjoint(node.operands)]
         sums = [node for node in readers if node.kind == "sum"]

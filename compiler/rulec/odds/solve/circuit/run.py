@@ -59,9 +59,13 @@ def _in_the_best_order(schedule: Schedule, circuit: Circuit) -> Weights[State]:
             return found
         run = min(runs, key=lambda each: each.ahead)
         if run.ahead > fresh:
-            fresh = run.ahead * 1.5 if (order := next(orders, None)) else inf
+            fresh = min(run.ahead, 2 * fresh) * 1.5 if (order := next(orders, None)) else inf
             if order:
                 runs.append(run := _Run(order, circuit))
+
+
+class _Dear(Exception):
+    """A run looks to need more steps than it may take for now. It has not begun its next task."""
 
 
 class _Codes(dict[int, int]):
@@ -83,6 +87,7 @@ class _Run:
         """Those still to be done, the next one last."""
         self.ahead = 0
         """Roughly, the steps that it still needs."""
+        self.most = inf
         self.home: dict[Node, States] = {}
         self.under_way: dict[Node, list[States]] = {}
         self.sets: list[States] = []
@@ -96,7 +101,7 @@ class _Run:
         self.total = prod([node.total for node in schedule.nodes if node.kind == "roll"])
         self.total *= prod([pool.total() for pool in self.counts])
         # Sizes that are guessed make the weights add up to more than the total, until the wrong ones are dropped.
-        self.bits = (self.total * prod([pool.most + 1 for pool in self.counts if pool.earlier])).bit_length() + 1
+        self.bits = (self.total * prod([pool.most + 1 for pool in self.counts if pool.missing])).bit_length() + 1
         self.packed = self._packing()
         self.mixed = False
         """Whether the packed sums of one row may have gone on with the columns of another."""
@@ -132,6 +137,13 @@ class _Run:
 
     def advanced(self, most: float) -> Weights[State] | None:
         """The odds, unless it comes to a draw from which it looks to need more than so many steps."""
+        self.most = most
+        try:
+            return self._ended()
+        except _Dear:
+            return None
+
+    def _ended(self) -> Weights[State]:
         tasks = self.tasks
         if len(tasks) == len(self.schedule.tasks):
             self.budget.spend(STEPS_PER_TASK * len(tasks), self.what)
@@ -144,8 +156,8 @@ class _Run:
             if node.kind in FOLDS:
                 self._finish(node)
             elif node.kind == "count":
-                if (last := self.drawn.get(node.pool)) and self._reckoned(self.home[last]) > most:
-                    return None
+                if (last := self.drawn.get(node.pool)) and self._reckoned(self.home[last]) > self.most:
+                    raise _Dear
                 self._count(node)
             elif node.kind == "roll":
                 self._roll(node)
@@ -216,7 +228,7 @@ class _Run:
         narrow = [node for node in list(self.packed)[:-1] if node not in self.schedule.windows]
         outlook.work_out(list(self.to_come), folds, drawn, self.schedule.falling, [*self.schedule.roots, *narrow])
         for pool, unread in outlook.unread.items():
-            if unread and not pool.cards:
+            if unread and pool.plain:
                 self._place_the_rest(states, pool, states.lanes.numbers(unread))
         exact = [node for pool in drawn for node in (self.drawn[pool], *dealt_before(self.drawn[pool]))]
         states.merge_by(outlook.futures([states.columns[node] for node in exact]))
@@ -260,6 +272,9 @@ class _Run:
         for states, other in ((ours, theirs), (theirs, ours)):
             self._thin(states) if len(other.weights) > 1 else self._merge(states)
         rows, others = len(ours.weights), len(theirs.weights)
+        if min(rows, others) > 1 and (ahead := self._cost_ahead(ours) * others // 4) > self.most:
+            self.ahead = ahead
+            raise _Dear
         if ours.packed and theirs.packed:
             bits = self.bits * ours.packed * (1 + self.bits * theirs.packed // 200)
             self.budget.spend(rows * others, self.what, bits)
@@ -376,7 +391,7 @@ class _Run:
         gone = [
             states.lanes.numbers(sum([states.columns[each] for each in dealt_before(count)]))
             for count in (node, before)
-            if count and pool.earlier
+            if count and pool.missing
         ]
         keys = list(zip(sizes, counts, *gone, strict=True))
         draw = Draw(node, before, self.counts[pool], self.schedule)
@@ -507,7 +522,7 @@ def _width(schedule: Schedule) -> int:
     for node, terms in schedule.terms.items():
         if node.kind == "sum":
             sizes.append(abs(node.constant) + sum([abs(by) * max(x.high, -x.low) for x, by in terms.items()]))
-    sizes += [sum([hand.most for hand in pool.earlier]) for pool in schedule.pools]
+    sizes += [pool.missing for pool in schedule.pools]
     if not (width := lane_width(max(sizes, default=0))):
         raise Unsupported
     return width

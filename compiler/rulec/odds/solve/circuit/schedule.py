@@ -9,7 +9,7 @@ from itertools import accumulate
 from math import log2
 from operator import or_
 
-from rulec.odds.solve.circuit.nodes import FacesAreRead, Kind, Node, Pool, Window
+from rulec.odds.solve.circuit.nodes import FacesAreRead, Kind, Node, OrderIsRead, Pool, Window, dealt_before
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.solve.circuit.plain_pools import Plainer
 
@@ -29,11 +29,9 @@ class Schedule:
         self.terms: dict[Node, dict[Node, int]] = {}
         self.parts: dict[Node, Node] = {}
         """For a sum that goes on from an earlier one, that."""
-        needed, nodes = set(roots), circuit.nodes
-        for node in reversed(nodes[first:]):
-            if node in needed:
-                needed.update(node.operands)
-        self.nodes = [node for node in nodes[first:] if node in needed]
+        self.nodes = needed(circuit, roots, first)
+        if any(node.kind == "tied" for node in self.nodes):
+            raise OrderIsRead
         # The machine may be the better way, which should be known before an order is sought.
         size = len(self.nodes) + sum([len(node.operands) for node in self.nodes])
         circuit.ahead = 3 * STEPS_PER_EDGE * size
@@ -59,6 +57,11 @@ class Schedule:
             made._unshare_sums()
             made.tasks = made._tasks()
             yield made
+
+    def promise(self) -> float:
+        """Roughly, the states that it would hold in its best order."""
+        bits = self._bits()
+        return min([self._cost(self._timed(counts), falling, bits) for falling, counts in self._orders()])
 
     def operands(self, node: Node) -> Sequence[Node] | dict[Node, int]:
         return self.terms.get(node) or node.operands
@@ -132,8 +135,12 @@ class Schedule:
             for node in self.nodes:
                 depth[node] = max([depth[each] for each in node.operands], default=0)
                 if node.kind == "count":
-                    depth[node] = max(depth[node], 1 + (depth[size] if isinstance(size := node.pool.size, Node) else 0))
-        turns = 1 if any(pool.earlier for pool in self.pools) else 2
+                    gone = [x for count in self.pools[node.pool] for x in dealt_before(count) if node.pool.missing]
+                    size = node.pool.size
+                    depth[node] = max(
+                        [1 + (depth[size] if isinstance(size, Node) else 0), *map(depth.__getitem__, gone)]
+                    )
+        turns = 1 if (dealt := any(pool.missing for pool in self.pools)) else 2
         tried: list[list[Node]] = []
         for groups in self._groupings():
             for turned in (groups, [group[::-1] for group in groups[::-1]])[: turns if len(groups) > 1 else 1]:
@@ -143,13 +150,28 @@ class Schedule:
                         own = [node for pool in group for node in self.pools[pool][::sign]]
                         counts += sorted(own, key=lambda node: sign * node.pool.ranks[node.place])
                     counts.sort(key=lambda node: depth.get(node, 0))
+                    counts = self._after_their_sources(counts) if dealt else counts
                     if counts not in tried:
                         tried.append(counts)
                         yield falling, counts
 
+    def _after_their_sources(self, counts: list[Node]) -> list[Node]:
+        """A count waits for all that its operands read, and the rest of its pool waits with it."""
+        bits, reads = {count: 1 << at for at, count in enumerate(counts)}, dict[Node, int]()
+        for node in self.nodes:
+            reads[node] = reduce(or_, [reads[each] | bits.get(each, 0) for each in node.operands], 0)
+        last: dict[Pool, int] = {}
+        for count in counts:
+            reads[count], last[count.pool] = reads[count] | last.get(count.pool, 0), bits[count]
+        left, found, drawn = list(counts), [], 0
+        while left:
+            found.append(left.pop(next(at for at, count in enumerate(left) if not reads[count] & ~drawn)))
+            drawn |= bits[found[-1]]
+        return found
+
     def _groupings(self) -> Iterator[list[list[Pool]]]:
         yield [list(self.pools)]
-        if len(self.pools) > 1 and not any(pool.earlier for pool in self.pools):
+        if len(self.pools) > 1 and not any(pool.missing for pool in self.pools):
             yield self._counted_together()
         yield [[pool] for pool in self.pools]
 
@@ -179,8 +201,7 @@ class Schedule:
             yield True, self._timed([])
             return
         enough = ROWS_PER_EDGE * sum([len(node.operands) for node in self.nodes])
-        # A wide number seldom has all its values beside those of the others, so it counts for less.
-        bits = {node: (2 + log2(size)) / 3 if (size := self._size(node)) > 1 else 0 for node in self.nodes}
+        bits = self._bits()
         found: list[tuple[float, bool, dict[Node, int]]] = []
         for falling, counts in self._orders():
             times = self._timed(counts)
@@ -189,6 +210,10 @@ class Schedule:
             else:
                 found.append((cost, falling, times))
         yield from [each[1:] for each in sorted(found, key=lambda each: each[0])]
+
+    def _bits(self) -> dict[Node, float]:
+        """A wide number seldom has all its values beside those of the others, so it counts for less."""
+        return {node: (2 + log2(size)) / 3 if (size := self._size(node)) > 1 else 0 for node in self.nodes}
 
     def _size(self, node: Node) -> int:
         if node.values:
@@ -252,6 +277,14 @@ class Schedule:
                     else:
                         begun[total] = [node]
         return tasks
+
+
+def needed(circuit: Circuit, roots: Sequence[Node], first: int = 0) -> list[Node]:
+    read, nodes = set(roots), circuit.nodes[first:]
+    for node in reversed(nodes):
+        if node in read:
+            read.update(node.operands)
+    return [node for node in nodes if node in read]
 
 
 def span(terms: dict[Node, int]) -> Window:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 from math import inf
 from operator import itemgetter
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -18,11 +19,12 @@ from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, leav
 from rulec.odds.budget import Budget
 from rulec.odds.dice.totals import summed
 from rulec.odds.solve.circuit import lists
-from rulec.odds.solve.circuit.chance import MOST_FACES, Chance, Host
+from rulec.odds.solve.circuit.chance import Chance, Host
 from rulec.odds.solve.circuit.expressions import Scope
 from rulec.odds.solve.circuit.forms import high, low, negation, plus, same, total, within
-from rulec.odds.solve.circuit.lists import Bag, Entry, OrderIsRead, no_order
-from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, Pool, Unsupported, reads_before
+from rulec.odds.solve.circuit.hands import MOST_FACES, facets
+from rulec.odds.solve.circuit.lists import Bag, Entry, no_order
+from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, OrderIsRead, Pool, Unsupported, reads_before
 from rulec.odds.solve.circuit.paths import DeadEnd
 from rulec.odds.solve.circuit.run import solved
 from rulec.odds.solve.circuit.turns import (
@@ -31,13 +33,14 @@ from rulec.odds.solve.circuit.turns import (
     has_rolls,
     mixed,
     over_a_hand,
+    picks,
     reads_lists,
     searches_a_list,
     stopping_with,
     takes_any_order,
 )
-from rulec.odds.solve.circuit.values import are_known
-from rulec.odds.weights import Outcomes, Value, Weights
+from rulec.odds.solve.circuit.values import are_known, as_bag
+from rulec.odds.weights import Outcomes, Weights
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
 
@@ -47,7 +50,7 @@ MOST_NESTED = 12
 MOST_SPLITS = 3
 
 
-class _Cases:
+class _Splits:
     """The tests that a turn meets before it rolls, which earlier dice have settled. The first are taken as `given`."""
 
     def __init__(self, given: Sequence[bool], rolls: int) -> None:
@@ -61,9 +64,9 @@ class _Cases:
 
 class Tracer(Chance):
     def __init__(
-        self, host: Host, budget: Budget, what: str, full_decks: set[str], in_order: bool, uses_up: bool
+        self, host: Host, budget: Budget, what: str, full_decks: set[str], facet: int, in_order: bool, uses_up: bool
     ) -> None:
-        super().__init__(host, budget, what, full_decks)
+        super().__init__(host, budget, what, full_decks, facet)
         self.in_order = in_order
         """Whether the lists that loops build must keep their order."""
         self.own_from = 0 if uses_up else inf
@@ -71,7 +74,7 @@ class Tracer(Chance):
         self.frames: list[ir.Function[Source]] = []
         self.returns: list[tuple[Number, object]] = []
         self.breaks: list[tuple[Number, Scope]] = []
-        self.cases = _Cases((), -1)
+        self.splits = _Splits((), -1)
 
     def result(self, name: ir.Ref, arguments: Sequence[object]) -> object:
         if len(self.frames) > MOST_NESTED:
@@ -130,8 +133,8 @@ class Tracer(Chance):
                 scope[statement.name] = self.sample(statement.source, scope)
             case ir.If():
                 test = self.test(self.value(statement.test, scope))
-                if isinstance(test, Form) and self.cases.rolls == self.rolls and self.frames[-1].rolls:
-                    test = self.cases.taken(test)
+                if isinstance(test, Form) and self.splits.rolls == self.rolls and self.frames[-1].rolls:
+                    test = self.splits.taken(test)
                 self._if(test, partial(self._block, statement.then), partial(self._block, statement.otherwise), scope)
             case ir.Return():
                 self.returns.append((self.here, self.value(statement.value, scope)))
@@ -179,7 +182,7 @@ class Tracer(Chance):
 
     def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], scope: Scope) -> None:
         rolls = has_rolls(loop)
-        self.cases.rolls = -1
+        self.splits.rolls = -1
         outer, before, returns = self.breaks, self.here, len(self.returns)
         self.breaks = []
         if isinstance(loop, ir.Each):
@@ -285,6 +288,8 @@ class Tracer(Chance):
 
     def _each(self, loop: ir.Each[Source], bag: Bag, scope: Scope, rolls: bool) -> None:
         outside = scope.keys() - {loop.name}
+        if rolls and not self.in_order and self._picked(loop, bag, scope):
+            return
         if rolls and not self.in_order and (found_hand := over_a_hand(loop)):
             deck, rest = found_hand
             if not self.planner.decks(rest.body) and accumulators(loop.body, outside) is not None:
@@ -322,12 +327,12 @@ class Tracer(Chance):
         pending: list[tuple[Entry, list[bool]]] = [(entry, []) for entry in reversed(entries)]
         while pending:
             entry, given = pending.pop()
-            copies, outer = lists.shown(self, entry), self.cases
-            self.cases = cases = _Cases(given, self.rolls)
+            copies, outer = lists.shown(self, entry), self.splits
+            self.splits = splits = _Splits(given, self.rolls)
             try:
                 found = self._gains(loop, entry, kinds, scope) if high(copies) > 1 else None
             finally:
-                self.cases = outer
+                self.splits = outer
             if isinstance(found, list):
                 ordered &= all(len(self.bag(x, "nothing").entries) < 2 for x in found if not isinstance(x, (int, Form)))
                 self._accumulate(names, found, copies, scope)
@@ -337,9 +342,9 @@ class Tracer(Chance):
                 gained += [gains for gains, _ in found[0]]
                 alike.setdefault(found, []).append((copies, 1))
                 by_face += [found] * (not given)
-            elif len(given) < min(len(cases.met), MOST_SPLITS) and not self.in_order:
+            elif len(given) < min(len(splits.met), MOST_SPLITS) and not self.in_order:
                 # The turns are equal on each side of a test, as when the dice that miss a rolled target go again.
-                test = cases.met[len(given)]
+                test = splits.met[len(given)]
                 for holds, side in ((False, negation(test)), (True, test)):
                     pending.append((entry._replace(gate=self.both(entry.gate, side)), [*given, holds]))
             else:
@@ -359,6 +364,20 @@ class Tracer(Chance):
                 made = self.bag(scope[name], "nothing")
                 most = min(made.most, most + bag.most * max(runs, default=0))
                 scope[name] = Bag(made.type, made.entries, most, no_order)
+
+    def _picked(self, loop: ir.Each[Source], turns: Bag, scope: Scope) -> bool:
+        """Turns that each add an item of one list to another are a hand, or a pool if the items are put back."""
+        if not (found := picks(loop)):
+            return False
+        items, name, taken = found
+        source, before = as_bag(value := self.value(items, scope), items.type), as_bag(scope[name], items.type)
+        if not (source and before) or (scope[taken] != () if taken else are_known([value])):
+            return False
+        if not (hand := self.picked(items.type, source, lists.size_of(self, turns), not taken)):
+            return False
+        self.rolls += 1
+        scope[name] = lists.joined(before.type, before, hand) if before.entries else hand
+        return True
 
     def _used_up(self, pool: Pool, loop: ir.Each[Source]) -> bool:
         """If nothing else looks to read a pool, each turn can roll its own die, and then all turns are equal."""
@@ -427,17 +446,17 @@ class Tracer(Chance):
         """Equal turns are a pool of dice, whose faces are their gains."""
         ways, out_of = turn
         if len(names) == 1 and isinstance(count, int) and isinstance(ways[0][0][0], int):
-            faces = {_rank(gains): way for gains, way in ways}
+            faces = {cast(int, gains[0]): way for gains, way in ways}
 
             def odds() -> Outcomes:
                 return Weights(summed(faces, count, self.budget, self.what), out_of**count)
 
             self._accumulate(names, [self.rolled(odds, [], [])], 1, scope)
             return
-        faces_in_order = sorted(ways, key=lambda face: _rank(face[0]))
-        ranks, weights = [_rank(gains) for gains, _ in faces_in_order], [way for _, way in faces_in_order]
-        shown = lists.pool_counts(self, count, ranks, weights, out_of)
-        for (gains, _), copies in zip(faces_in_order, shown, strict=True):
+        ranks = facets([gains[0] if gains else () for gains, _ in ways])[0]
+        places = sorted(range(len(ways)), key=ranks.__getitem__)
+        _, shown = lists.pool_counts(self, count, sorted(ranks), [ways[at][1] for at in places], out_of)
+        for (gains, _), copies in zip(map(ways.__getitem__, places), shown, strict=True):
             self._accumulate(names, gains, copies, scope)
 
 
@@ -451,8 +470,3 @@ def _carries_a_pool(loop: ir.Loop[Source], scope: Scope) -> bool:
 
 def _is_rolled(bag: Bag) -> bool:
     return lists.is_pool(bag) and any(isinstance(copies, Form) and copies.high > 1 for _, copies, _ in bag.entries)
-
-
-def _rank(gains: Value) -> int:
-    """The first number in them."""
-    return _rank(gains[0]) if isinstance(gains, tuple) and gains else gains if isinstance(gains, int) else 0

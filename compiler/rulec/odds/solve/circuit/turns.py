@@ -16,6 +16,7 @@ from rulec.odds.weights import Value
 from rulec.pack import types as t
 
 _SEARCHES = (Op.IN, Op.SUBTRACT_LISTS)
+_RANKINGS = (Op.LESS, Op.AT_MOST, Op.GREATER, Op.AT_LEAST)
 Turn = tuple[tuple[tuple[tuple[Value, ...], int], ...], int]
 """The ways to each set of gains in one turn, and the ways of all."""
 
@@ -40,6 +41,32 @@ def over_a_hand(loop: ir.Each[Source]) -> tuple[str, ir.Each[Source]] | None:
     return None
 
 
+def picks(loop: ir.Each[Source]) -> tuple[ir.Expr, str, str | None] | None:
+    """If each turn only adds an item of one list to another: those, and the places taken if none comes twice."""
+    match [each for each in loop.body if not isinstance(each, (ir.Note, ir.Spend))]:
+        case [ir.Sample(source=ir.Place(items=items, taken=taken)) as place, ir.Let() as let, *rest]:
+            own, at = {loop.name, let.name}, ir.Local("int", place.name)
+            match _bare(let.value):
+                case ir.Apply(op=Op.JOIN_LISTS, arguments=[ir.Local(name=let.name), more]):
+                    item = _bare(more)
+                    if not (type(item) is ir.Apply and item.op is Op.LIST and len(item.arguments) == 1):
+                        return None
+                case _:
+                    return None
+            match item.arguments[0], taken, rest:
+                case ir.Apply(op=Op.AT) as got, _, _ if got.arguments != (items, at) or own & free_names(items):
+                    return None
+                case ir.Apply(op=Op.AT), ir.Local(name=name), [ir.Let() as noted] if noted.name == name:
+                    return items, let.name, name
+                case ir.Apply(op=Op.AT), ir.Apply(op=Op.LIST, arguments=[]), []:
+                    return items, let.name, None
+    return None
+
+
+def _bare(expr: ir.Expr) -> ir.Expr:
+    return expr.arguments[0] if type(expr) is ir.Apply and expr.op is Op.WEIGHED else expr
+
+
 def takes_any_order(loop: ir.Each[Source], outer: Container[str]) -> bool:
     """Whether it only adds to the items of lists and to the members of `per` values, beside plain sums."""
 
@@ -62,7 +89,11 @@ def has_rolls(loop: ir.Each[Source] | ir.Loop[Source]) -> bool:
 
 
 def searches_a_list(loop: ir.Each[Source]) -> bool:
-    parts = expressions(statements(loop.body))
+    """Whether it looks for equal items, and not for those that are higher or lower."""
+    parts = list(expressions(statements(loop.body)))
+    tests = [x.test for x in parts if type(x) is ir.Comprehension and x.test and loop.name in free_names(x.test)]
+    if any(type(x) is ir.Apply and x.op in _RANKINGS for x in (*tests, *expressions(tests))):
+        return False
     return any(type(x) is ir.Comprehension or (type(x) is ir.Apply and x.op in _SEARCHES) for x in parts)
 
 

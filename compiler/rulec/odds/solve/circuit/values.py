@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
 from itertools import product
 from math import prod
-from operator import add, mul
+from operator import add, eq, mul
 from typing import TypeAlias, cast
 
-from rulec.odds.solve.circuit.forms import by_face, form_of, high, negation
-from rulec.odds.solve.circuit.lists import Bag, Entry, either_list, shown
-from rulec.odds.solve.circuit.nodes import Column, Form, Node, Number, Stop, Unsupported
+from rulec.odds.solve.circuit.forms import by_face, form_of, high, negation, total, within
+from rulec.odds.solve.circuit.lists import Bag, Entry, either_list, is_plain, shown
+from rulec.odds.solve.circuit.nodes import Among, Column, Form, Node, Number, Spread, Stop, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.weights import Value
 from rulec.pack import types as t
 from rulec.pack.type_facts import present
 from rulec.runtime.errors import LimitExceeded, RequirementFailed, RulesError
 from rulec.runtime.values.compound import Per, Record
+from rulec.runtime.values.dice import Dice
 
 MOST_TABULATED = 2_000
 Function: TypeAlias = Callable[..., object]
@@ -27,6 +29,9 @@ class Parts:
 
     def __init__(self, parts: Sequence[object], types: Sequence[t.Type], make: Function) -> None:
         self.parts, self.types, self.make = parts, types, make
+        self.spread: Spread = ()
+        """As of a node."""
+        self.among: Among | None = None
 
 
 UNKNOWN = frozenset((Form, Node, Bag, Parts))
@@ -82,6 +87,8 @@ class Values(Circuit):
         """The value as the runtime has it, or a node that gives it so."""
         if isinstance(value, Bag):
             return self._listed(value)
+        if isinstance(value, Parts) and value.spread:
+            return self.among(value.spread)
         if isinstance(value, Parts):
             return self.applied(value.make, value.parts, value.types, False)
         if isinstance(value, (Form, Node)):
@@ -166,14 +173,59 @@ class Values(Circuit):
         values = list(dict.fromkeys(table.values()))
         if len(values) == 1:
             return values[0]
-        spread = [(table[(value,)], there) for value, there in nodes[0].spread] if len(nodes) == 1 else []
-        if spread and numbers and {int, bool}.issuperset(map(type, values)):
+        spread = [(self._read(table, x), there) for x, there in nodes[0].spread] if len(nodes) == 1 else []
+        if spread and numbers and all(isinstance(value, int) for value, _ in spread):
             return by_face(cast(list[tuple[int, Number]], spread))
+        if spread and not are_known([x for x, _ in nodes[0].spread]) and are_known([x for x, _ in spread]):
+            return self.among(spread)
         node = self.node("function", nodes)
         node.spread = spread
         found = cast(Callable[[tuple[int, ...]], int], table.__getitem__)
         node.kernel = lambda *columns: list(map(found, zip(*columns, strict=True)))
         return self.holding(node, values, numbers)
+
+    def _read(self, table: dict[tuple[Value, ...], object], item: object) -> object:
+        if isinstance(item, Node):
+            return self.tabled({(value,): table[(value,)] for value in item.values or ()}, [item], False)
+        return table[(item,)]
+
+    def among(self, spread: Spread) -> object:
+        """One of some items, which are known or tied. If it is none of them, it is the last."""
+        items = [item for item, _ in spread]
+        place = by_face([(at, there) for at, (_, there) in enumerate(spread)])
+        if not isinstance(place, Form):
+            return items[place]
+        values = list(
+            dict.fromkeys([x for item in items for x in (item.values or () if type(item) is Node else [item])])
+        )
+        if len(values) == 1:
+            return values[0]
+        node = self.node("function", [self.exactly(place), *[item for item in items if type(item) is Node]])
+        node.kernel = lambda places: cast(Column, list(map(items.__getitem__, places)))
+        node.spread, node.values = spread, values
+        return node
+
+    def cases(self, value: object) -> Spread:
+        """All that a value can be, if equal ones cannot be told apart."""
+        if is_plain(value):
+            return [(value, 1)]
+        if isinstance(value, (Node, Parts)) and value.spread:
+            return [(x, self.both(there, holds)) for item, there in value.spread for x, holds in self.cases(item)]
+        if isinstance(value, Node) and value.values and (value.kind == "tied" or all(map(_is_one, value.values))):
+            truths = [self.number(self.lookup(partial(eq, each), value, True)) for each in value.values[1:]]
+            # With the first as what is left, a sum over them all does not read the value.
+            first = within(total([(truth, -1) for truth in truths], 1), 0, 1)
+            return list(zip(value.values, [first, *truths], strict=True))
+        if not isinstance(value, Parts):
+            return super().cases(value)
+        parts = list(map(self.cases, value.parts))
+        if prod(map(len, parts)) > MOST_TABULATED:
+            raise TooManyCases
+        self.budget.spend(30 * prod(map(len, parts)), self.what)
+        return [
+            (value.make(*map(self.whole, [x for x, _ in case], value.types)), reduce(self.both, [x for _, x in case]))
+            for case in product(*parts)
+        ]
 
     @staticmethod
     def holding(node: Node, values: Sequence[Value], numbers: bool) -> Number | Node:
@@ -225,7 +277,17 @@ class Values(Circuit):
         node = self.node("function", nodes)
         node.kernel, node.sides = kernel, [each if isinstance(each, Node) else None for each in options]
         node.values = list(dict.fromkeys([*values[0], *values[1]])) if values[0] and values[1] else None
+        if _may_be_none(first) or _may_be_none(second):
+            node.maybe = self._if_there(test, first, second)
         return node
+
+    def _if_there(self, test: Form, first: object, second: object) -> tuple[Number, object] | None:
+        sides = [_as_maybe(first), _as_maybe(second)]
+        if not (sides[0] and sides[1]):
+            return None
+        (there, ours), (also, theirs) = sides[0], sides[1]
+        value = theirs if ours is None else ours if theirs is None else self.one_of(test, ours, theirs)
+        return self.chosen(test, there, also), value
 
     def item_at(self, bag: Bag, position: Number) -> object:
         """Any item will do for a position that the list does not have."""
@@ -239,6 +301,22 @@ class Values(Circuit):
 
     def unless(self, test: Number, why: str | None = None) -> None:
         self.stopped(why, negation(test))
+
+
+def _may_be_none(value: object) -> bool:
+    return value is None or (isinstance(value, Node) and value.maybe is not None)
+
+
+def _as_maybe(value: object) -> tuple[Number, object] | None:
+    if isinstance(value, Node) and None in (value.values or [None]):
+        return value.maybe
+    return value is not None, value
+
+
+def _is_one(value: Value) -> bool:
+    """Whether it is the only way to write itself. Among the values of a node, equal dice have been taken for one."""
+    parts = value.amounts if isinstance(value, Per) else value if isinstance(value, tuple) else ()
+    return is_plain(value) and not isinstance(value, Dice) and all(map(_is_one, parts))
 
 
 def _plain(value: object, kind: t.Type) -> object:
