@@ -7,7 +7,7 @@ from rulec.ir.module import Module
 from rulec.ir.operations import Op
 from rulec.ir.walk import expressions, free_names, statements
 from rulec.odds.analysis.accumulators import accumulators
-from rulec.odds.analysis.trees import Body, Reader, Source, Summary, is_pool
+from rulec.odds.analysis.trees import Body, Reader, Source, Summary, is_among, is_pool
 from rulec.pack import types as t
 from rulec.pack.type_facts import present
 
@@ -38,6 +38,26 @@ def holds_many_rolls(body: Body, module: Module) -> bool:
     if ir.Loop not in map(type, flat) and any(isinstance(each, ir.Each) and _multiplies(each) for each in flat):
         return True
     return any(type(expr) is ir.Apply and expr.op in _GATHERING for expr in expressions(flat))
+
+
+def takes_out(body: Body) -> bool:
+    """Whether it takes out of a list what it has picked from one."""
+    picked: set[str] = set()
+    for each in statements(body):
+        if isinstance(each, ir.Sample) and type(each.source) is ir.Place:
+            picked.add(each.name)
+        elif picked and type(each) is ir.Let:
+            parts = [x for x in expressions([each]) if type(x) is ir.Apply]
+            if any(x.op is Op.SUBTRACT_LISTS and picked & free_names(x.arguments[1]) for x in parts):
+                return True
+            picked.update([each.name for x in parts if x.op is Op.AT and picked & free_names(x)])
+            picked.update([each.name] * is_among(each.value, picked))
+    return False
+
+
+def empties_a_list(body: Body) -> bool:
+    """Whether all that it rolls is picks from lists, as from a bag that they are not put back in."""
+    return takes_out(body) and {type(x.source) for x in statements(body) if isinstance(x, ir.Sample)} == {ir.Place}
 
 
 def _multiplies(loop: ir.Each[Source]) -> bool:

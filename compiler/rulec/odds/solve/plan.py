@@ -19,7 +19,7 @@ from rulec.ir.walk import children, expressions, rebuilt, statements
 from rulec.odds.analysis.cfg import Block, Graph, deck_variable
 from rulec.odds.analysis.fallibility import Risk, Risks, may_fail
 from rulec.odds.analysis.liveness import ALL, SHAPE, Demand, Live, is_compared, kept_checks, pruned, unread, whether
-from rulec.odds.analysis.many_rolls import holds_many_rolls, reads_pool_whole
+from rulec.odds.analysis.many_rolls import empties_a_list, holds_many_rolls, reads_pool_whole
 from rulec.odds.analysis.order import Orders
 from rulec.odds.analysis.reads import RUN, summarised
 from rulec.odds.analysis.trees import Body, Source, Summary, Turns, from_outside, is_among, loops_that_roll, rolls_pool
@@ -198,7 +198,8 @@ class Plan:
         if self.asked.kept or self.asked.spelled or self.planner.symbolic_tails:
             return False
         acts = [step.act for step in self.steps.values() if step.act] if self.asked.decks else []
-        if self._gathers or (any(map(keeps_deck, acts)) and all(loop.counted for loop in self.graph.loops)):
+        draws = any(map(keeps_deck, acts)) or empties_a_list(self.body)
+        if self._gathers or (draws and all(loop.counted for loop in self.graph.loops)):
             return True
         body, module = self.body, self.planner.program.lowered
         if not holds_many_rolls(body, module):

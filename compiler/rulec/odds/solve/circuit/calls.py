@@ -34,6 +34,8 @@ COMPILE_STEPS = 30_000
 STEPS_PER_LISTED = 20
 LONG_RUN = 1_000_000
 """From here on the machine is tried however it looks, for a small share."""
+LONG_TRACE = 150_000
+"""One that is not even traced by then will take several times as long, and the machine is given as much."""
 SPARE_STEPS = 2_000_000
 """The most that it is given on such a chance."""
 FEW_COUNTS = 16
@@ -64,9 +66,10 @@ class _Race(Budget):
         if self.done > self.next_check and self.circuit:
             cost = self.done + self.circuit.ahead
             # A circuit that is nearly done is not interrupted on a mere chance.
-            chance = min(cost // 3, (self.circuit.ahead or self.done) // 2 + steps) * (
-                self.misjudged or self.done > LONG_RUN
-            )
+            chance = min(cost // 3, (self.circuit.ahead or self.done) // 2 + steps)
+            chance *= self.misjudged or self.done > LONG_RUN
+            if self.done > LONG_TRACE and not self.circuit.ahead:
+                chance = 3 * cost
             self.listed = max(self.listed, self.circuit.listed)
             likely = not self.misjudged and COMPILE_STEPS + self.listed * STEPS_PER_LISTED < MACHINE_SHARE * cost
             allowed = 3 * MACHINE_SHARE * cost if likely else chance
@@ -87,7 +90,8 @@ class _Race(Budget):
                 wanted = budget.done - before
                 budget.done -= budget.unpaid * (budget.done > budget.limit)
                 raise
-        self.needed = max(3 * steps, 2 * wanted) if steps < wanted and steps < SPARE_STEPS else 10 * MAX_STEPS
+        more = min(max(3 * steps, 2 * wanted), max(SPARE_STEPS - 1, wanted))
+        self.needed = more if steps < wanted and steps < SPARE_STEPS else 10 * MAX_STEPS
         return False
 
 
@@ -145,7 +149,7 @@ class Circuits:
                     if best.promise > FEW_STATES:
                         best = min(best, traced(facet), key=lambda each: each.promise)
                 race.circuit = best.tracer
-                return _odds(best, plan)
+                return _odds(best, plan, race)
             except FacesAreRead:
                 uses_up = False
             except OrderIsRead:
@@ -195,9 +199,9 @@ def _result(tracer: Tracer, plan: Plan, arguments: State) -> tuple[Function, lis
     return tracer.bound(ending, [tracer.endings.why, *whole.parts], ["int", *whole.types])
 
 
-def _odds(trace: _Trace, plan: Plan) -> Outcomes:
+def _odds(trace: _Trace, plan: Plan, race: _Race) -> Outcomes:
     tracer, demand = trace.tracer, plan.asked.demand
-    found = solved(tracer, trace.roots)
+    found, race.circuit = solved(tracer, trace.roots), None
     tracer.budget.spend(10 * len(found.values), plan.what)
     values: dict[Value, int] = {}
     lost: dict[Value, int] = {}

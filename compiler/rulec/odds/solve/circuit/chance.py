@@ -51,8 +51,8 @@ class Host(Protocol):
 
 
 class Chance(Hands):
-    def __init__(self, host: Host, budget: Budget, what: str, full_decks: set[str], facet: int) -> None:
-        super().__init__(host.planner, budget, what, full_decks, facet)
+    def __init__(self, host: Host, budget: Budget, what: str, full_decks: set[str], facet: int, in_order: bool) -> None:
+        super().__init__(host.planner, budget, what, full_decks, facet, in_order)
         self.host = host
         self.alike = Counter[int]()
         """How many rolls have had each number of outcomes."""
@@ -69,6 +69,8 @@ class Chance(Hands):
             case ir.Pick():
                 return self.rolled(_picked, [self.value(source.rows, scope)], [source.rows.type])
             case ir.Place(items=items):
+                if type(source.taken) is ir.Apply and (place := self.place(self.value(items, scope), items.type)):
+                    return place
                 size = self.value(ir.Apply("int", Op.COUNT, (items,)), scope)
                 odds = partial(self._act, _PLACE)
                 return self.rolled(odds, [size, self.value(source.taken, scope)], ["int", source.taken.type])

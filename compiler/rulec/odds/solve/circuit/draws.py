@@ -19,21 +19,21 @@ class Draw:
         weights, place, old = node.pool.weights, node.place, before.place if before else None
         self.here = sum(weights[place:old] if self.falling else weights[old:place])
         self.rest = sum(weights[:place] if self.falling else weights[place:])
+        self.total = 0 if before else node.pool.total
         self.powers = list(accumulate(repeat(self.here, node.pool.most), mul, initial=1))
         windows = [schedule.windows.get(each) or (0, node.high) for each in to_come]
         self.enough = max([last for _, last in windows]) if self.falling else min([first for first, _ in windows])
         """Past this count nothing more is told apart, so the other dice are taken as placed."""
 
-    def ways(self, size: int, count: int | None, gone: int = 0, gone_before: int | None = None) -> Ways:
-        """`gone` is the weight that is missing from this place on, as `gone_before` is from the last."""
+    def ways(self, size: int, length: int, count: int | None, gone: int = 0, gone_before: int | None = None) -> Ways:
+        """Of the weights, `length` is there. `gone` is missing from this place on, `gone_before` from the last."""
         pool, here, rest = self.pool, self.here, self.rest
         if pool.missing:
-            here -= abs(gone - ((0 if self.falling else pool.missing) if gone_before is None else gone_before))
-            rest -= pool.missing - gone if self.falling else gone
+            missing = sum(pool.weights) - length
+            here -= abs(gone - ((0 if self.falling else missing) if gone_before is None else gone_before))
+            rest -= missing - gone if self.falling else gone
         left = size if count is None else size - count if self.falling else count
-        scale = 1
-        if count is None:
-            scale = pool.total() // pool.hands(size) if pool.cards else pool.ways ** (pool.most - size)
+        scale = self.total // pool.falls(size, length) if count is None else 1
         if pool.cards:
             taken = range(max(0, left - rest), min(left, here) + 1)
             ways = [comb(here, some) for some in taken]

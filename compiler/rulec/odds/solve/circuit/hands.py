@@ -6,31 +6,39 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, zip_longest
 from math import isqrt
+from typing import cast
 
 from rulec.odds.budget import Budget
-from rulec.odds.solve.circuit import lists
+from rulec.odds.solve.circuit import changes, lists
 from rulec.odds.solve.circuit.expressions import Expressions
-from rulec.odds.solve.circuit.forms import form_of, high, negation, plus, within
-from rulec.odds.solve.circuit.lists import Bag, Entry, no_order, pool_counts
-from rulec.odds.solve.circuit.nodes import Form, Node, Number, Pool, TooManyCases, Unsupported
+from rulec.odds.solve.circuit.forms import form_of, high, low, negation, plus, within
+from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, pool_counts
+from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool, TooManyCases, Unsupported
+from rulec.odds.solve.circuit.values import as_bag
 from rulec.odds.solve.plan import Planner
 from rulec.pack import types as t
 from rulec.runtime.values.compound import Row
 
 MOST_FACES = 1_000
 MOST_HANDS = 6
+MOST_IN_ORDER = 12
+MOST_LENGTHS = 60
 
 
 class Hands(Expressions):
-    def __init__(self, planner: Planner, budget: Budget, what: str, full_decks: set[str], facet: int) -> None:
+    def __init__(
+        self, planner: Planner, budget: Budget, what: str, full_decks: set[str], facet: int, in_order: bool
+    ) -> None:
         super().__init__(planner, budget, what)
         self.dealt: dict[str, list[Pool]] = {deck: [] for deck in full_decks}
         """The hands so far, of each deck that was full at the start."""
+        self.in_order = in_order
+        """Whether hands, and the lists that loops build, must keep their order."""
         self.facet, self.facets = facet, 1
         """By which of their fields cards stand together, and how many there are to choose from."""
 
     def hand(self, deck: str, size: object) -> Bag:
-        """Only from a deck that was full and does not run out, and only if the order of the cards is not read.
+        """Only from a deck that was full and does not run out.
 
         It is dealt even in the runs that do not come here. Cards that nobody looks at change no odds.
         """
@@ -48,7 +56,7 @@ class Hands(Expressions):
         gone = [[hand.counts[place] for hand in dealt] for place in range(len(cards) - 1)]
         pool, counts = pool_counts(self, size, ranks, weights, left, True, gone if dealt else ())
         dealt += [pool] * bool(pool.most)
-        return _bag(t.ListType(t.RowType(deck)), cards, counts, pool)
+        return self._bag(t.ListType(t.RowType(deck)), cards, counts, pool)
 
     def card(self, deck: str) -> object:
         """A hand of one, so that what is read of it is a sum over the faces."""
@@ -58,24 +66,70 @@ class Hands(Expressions):
             self.listed = listed * isqrt(len(entries))
         return self.among([(entry.item, entry.copies) for entry in entries])
 
+    def takes_out(self) -> bool:
+        """Whether the function that is being traced takes items out of lists."""
+        raise NotImplementedError
+
+    def place(self, items: object, kind: t.Type) -> Node | None:
+        """Stands for the place of an item that is a hand of one, if the list is one that draws are to change."""
+        source = as_bag(items, kind)
+        if not source or not all(lists.is_plain(x.item) for x in source.entries) or not self.takes_out():
+            return None
+        if (found := self._one_of(kind, source)) is None:
+            return None
+        node = self.node("tied", ())
+        node.picked = found[0]
+        return node
+
+    def _one_of(self, kind: t.Type, source: Bag) -> tuple[object, Bag] | None:
+        """An item, and the list of it alone."""
+        if not (hand := self.picked(kind, source, 1, False)) or not hand.entries:
+            return None
+        return self.item_of(hand, [(entry.item, entry.copies) for entry in hand.entries]), hand
+
     def picked(self, kind: t.Type, source: Bag, size: Number, put_back: bool) -> Bag | None:
-        """So many items of a list, which may itself depend on chance as long as its length does not."""
+        """So many items of a list, which may itself depend on chance."""
         try:
-            tally = lists.tallied(self, source)
+            cards = [Entry(*each) for each in lists.tallied(self, source).items() if high(each[1])]
         except TooManyCases:
             return None
-        length = lists.size_of(self, Bag(kind, cards := [Entry(*x) for x in tally.items() if high(x[1])], source.most))
-        if isinstance(length, Form) or length < (1 if put_back else high(size)):
+        length = lists.size_of(self, Bag(kind, cards, source.most))
+        most = self.times(self.at_least(length, 1), size) if put_back else self.extreme(size, length, False)
+        if not cards or high(length) - low(length) > MOST_LENGTHS:
             return None
+        self.unless(negation(self.greater(size, most if put_back else length)))
         cards, ranks = self._ranked(cards)
         weights = [high(card.copies) for card in cards]
         lacks = [plus(weight, card.copies, -1) for weight, card in zip(weights, cards, strict=True)]
         # A place at which the list is sure of its count still needs a node for it.
         gone = [[self.fixed(each)] for each in list(accumulate(lacks[:0:-1], plus))[::-1]] if any(lacks) else []
-        pool, counts = pool_counts(self, size, ranks, weights, length, not put_back, gone)
-        made = _bag(kind, cards, counts, pool)
+        pool, counts = pool_counts(self, most, ranks, weights, length, not put_back, gone)
+        made = self._bag(kind, cards, counts, pool)
         made.part_of = None if put_back else source
         return made
+
+    def _bag(self, kind: t.Type, cards: Sequence[Entry], counts: Sequence[Number], pool: Pool) -> Bag:
+        held = [within(n, 0, high(card.copies)) if pool.cards else n for card, n in zip(cards, counts, strict=True)]
+        entries = [Entry(card.item, n) for card, n in zip(cards, held, strict=True)]
+        made = Bag(kind, entries, pool.most, None if pool.most < 2 else lambda: self._turned_up(made))
+        return made
+
+    def _turned_up(self, hand: Bag) -> Entries:
+        """Its cards are drawn from it one by one. Those that nobody looks at are never worked out."""
+        if not self.in_order or hand.most > MOST_IN_ORDER:
+            raise OrderIsRead
+        left, size, entries = Bag(hand.type, hand.entries, hand.most), lists.size_of(self, hand), []
+        # The machine may well see that the order makes no difference, so these count for nothing.
+        listed, self.listed = self.listed, 0
+        for at in range(1, hand.most + 1):
+            if (found := self.under([False], self._one_of, hand.type, left)) is None:
+                raise OrderIsRead
+            item, one = cast(tuple[object, Bag], found)
+            entries.append(Entry(item, 1, self.at_least(size, at)))
+            left = changes.without(self, hand.type, left, one)
+            one.part_of = hand
+        self.listed = listed
+        return entries
 
     def _ranked(self, cards: Sequence[Entry]) -> tuple[list[Entry], list[int]]:
         """Cards of one rank stand together, so that runs and sets are settled as they come."""
@@ -94,11 +148,6 @@ class Hands(Expressions):
             return size
         self.filters.append((self.made("filter", [self.exactly(wrong)], kind="filter"), Fraction(1)))
         return form_of(node)
-
-
-def _bag(kind: t.Type, cards: Sequence[Entry], counts: Sequence[Number], pool: Pool) -> Bag:
-    held = [within(n, 0, high(card.copies)) if pool.cards else n for card, n in zip(cards, counts, strict=True)]
-    return Bag(kind, [Entry(card.item, n) for card, n in zip(cards, held, strict=True)], pool.most, no_order)
 
 
 def facets(items: Sequence[object]) -> list[Sequence[int]]:

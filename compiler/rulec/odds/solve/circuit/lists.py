@@ -5,12 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from math import comb
 from typing import NamedTuple, NoReturn, cast
 
 from rulec.odds.solve.circuit.forms import (
-    MOST_STAIRS,
     as_table,
     form_of,
     high,
@@ -18,7 +17,6 @@ from rulec.odds.solve.circuit.forms import (
     negation,
     plus,
     ranked,
-    same,
     total,
     within,
 )
@@ -32,10 +30,6 @@ from rulec.runtime.values.dice import Dice
 MOST_ENTRIES = 5_000
 SIZES_LISTED = 4
 """A pool whose size is rolled is listed about so many times over."""
-MOST_SIDES = 8
-"""Of forks within forks, which may double the work with each."""
-LONG_COUNT = 5
-"""A count with more terms becomes one node, so that a loop that changes it does not add them all up in each turn."""
 
 
 class Entry(NamedTuple):
@@ -71,6 +65,8 @@ class Bag:
         """If it is one list or another, which share nothing: the test, and those."""
         self.part_of: Bag | None = None
         """A list that has all its items."""
+        self.taken_from: Bag | None = None
+        """That list, if it is just what is left of it, in the same order."""
         self.pool: Pool | None = None
         """If it is just the dice of one pool, face by face: that."""
         self.sides = 1
@@ -155,7 +151,7 @@ def is_pool(bag: Bag) -> bool:
 
 
 def pool_counts(
-    circuit: Circuit, size: Number, ranks: Sequence[int], weights: Sequence[int], ways: int, cards: bool = False,
+    circuit: Circuit, size: Number, ranks: Sequence[int], weights: Sequence[int], ways: Number, cards: bool = False,
     gone: Sequence[Sequence[Node]] = (),
 ) -> tuple[Pool, list[Number]]:  # fmt: skip
     """How many dice show each face, as differences of how many show it or more. Faces that are read alike cancel.
@@ -164,7 +160,8 @@ def pool_counts(
     """
     most = max(0, high(size))
     size = within(size, 0, most) if most else 0
-    pool = Pool(circuit.exactly(size) if isinstance(size, Form) else size, ranks, weights, ways, cards)
+    given = [circuit.exactly(each) if isinstance(each, Form) else each for each in (size, ways)]
+    pool = Pool(given[0], ranks, weights, given[1], cards)
     if not most:
         return pool, [0] * len(weights)
     listed = comb(most + len(weights) - 1, most)
@@ -173,8 +170,8 @@ def pool_counts(
     circuit.listed = max(circuit.listed, SIZES_LISTED * listed) if sized else circuit.listed * listed
     reaching: list[Number] = [size]
     for place in range(1, len(weights)):
-        given = [pool.size] if isinstance(pool.size, Node) else []
-        pool.counts.append(node := circuit.node("count", [*given, *gone[place - 1]] if gone else given, 0, most))
+        operands = [*pool.given, *gone[place - 1]] if gone else pool.given
+        pool.counts.append(node := circuit.node("count", operands, 0, most))
         node.pool, node.place = pool, place
         reaching.append(form_of(node))
     return pool, [within(plus(more, fewer, -1), 0, most) for more, fewer in pairwise([*reaching, 0])]
@@ -186,105 +183,6 @@ def joined(type: Type, first: Bag, second: Bag) -> Bag:
     made = Bag(type, entries, first.most + second.most, arrange)
     made.runs = arrange and (lambda: [*first.in_runs(), *second.in_runs()])
     return made
-
-
-def edited(type: Type, items: Sequence[object]) -> Bag:
-    made = Bag(type, [Entry(item) for item in items], len(items))
-    made.edited = True
-    return made
-
-
-def either_list(circuit: Circuit, test: Number, first: Bag, second: Bag) -> Bag:
-    def merged(ours: Entries, theirs: Entries) -> Entries:
-        if _differ_in_places(ours, theirs):
-            assert isinstance(test, Form)
-            return [
-                Entry(circuit.chosen(test, number(a.item), number(b.item)), circuit.chosen(test, a.copies, b.copies))
-                for a, b in zip(ours, theirs, strict=True)
-            ]
-        pairs = enumerate(zip(ours, theirs, strict=False))
-        shared = next((at for at, (a, b) in pairs if a is not b), min(len(ours), len(theirs)))
-        entries = list(ours[:shared])
-        for holds, rest in ((test, ours[shared:]), (negation(test), theirs[shared:])):
-            gated = cache(lambda gate, holds=holds: circuit.both(holds, gate))
-            entries += [Entry(item, copies, gated(gate)) for item, copies, gate in rest]
-        return entries
-
-    for holds, less, more in ((test, first, second), (negation(test), second, first)):
-        # Where an item is taken out only if there is one, the test adds nothing.
-        if less.part_of is more and same(holds, plus(size_of(circuit, more), size_of(circuit, less), -1)):
-            return less
-    arrange = (first.arrange or second.arrange) and (lambda: merged(first.arranged(), second.arranged()))
-    type = first.type if second.type == "nothing" or (first.entries and first.type != "nothing") else second.type
-    if isinstance(test, Form) and (first.edited or second.edited) and not arrange:
-        ours, theirs = [[x.item for x in bag.entries if x[1:] == (1, 1)] for bag in (first, second)]
-        if (
-            len(ours) == len(first.entries) == len(theirs) == len(second.entries)
-            and all_numbers(first)
-            and all_numbers(second)
-        ):
-            items = [circuit.chosen(test, number(x), number(y)) for x, y in zip(ours, theirs, strict=True)]
-            return edited(type, items)
-    if (changed := _slightly_changed(circuit, test, first, second)) is not None:
-        made = Bag(type, changed, max(first.most, second.most), lambda: merged(first.arranged(), second.arranged()))
-        return _in_the_order_of([first, second], made)
-    made = Bag(type, merged(first.entries, second.entries), max(first.most, second.most), arrange)
-    apart = first.entries and second.entries and first.entries[0] is not second.entries[0]
-    apart = apart and not _differ_in_places(first.entries, second.entries)
-    if apart and first.sides + second.sides <= MOST_SIDES:
-        made.fork, made.sides = lambda: (test, first, second), first.sides + second.sides
-    return made
-
-
-def _in_the_order_of(sources: Sequence[Bag], made: Bag) -> Bag:
-    """If they have just one entry for each item, all in the same order, then so has the list that comes of them."""
-    entries = {entry.item: entry for entry in made.entries}
-    items = [entry.item for entry in sources[0].entries]
-    if not all(not bag.arrange and all_plain(bag) and [x.item for x in bag.entries] == items for bag in sources):
-        return made
-    return Bag(made.type, [entries[item] for item in items], made.most) if len(entries) == len(items) else made
-
-
-def _slightly_changed(circuit: Circuit, test: Number, first: Bag, second: Bag) -> Entries | None:
-    """One entry for each face, if they are one pool before and after some of its dice were taken out or put in."""
-    items = [entry.item for entry in (*first.entries, *second.entries)]
-    if not isinstance(test, Form) or not _nodes(first) & _nodes(second):
-        return None
-    if not all(item.high - item.low <= MOST_STAIRS if isinstance(item, Form) else is_plain(item) for item in items):
-        return None
-    ours, theirs, most = tallied(circuit, first), tallied(circuit, second), max(first.most, second.most)
-    rising = _ascending([*(ours | theirs)])
-    # From the end at which the change was sought, each count is settled by the faces so far.
-    faces, gains = min(
-        [
-            (faces, list(accumulate([plus(ours.get(face, 0), theirs.get(face, 0), -1) for face in faces], plus)))
-            for faces in (rising[::-1], rising)
-        ],
-        key=lambda each: sum([len(gain.terms) for gain in each[1] if isinstance(gain, Form)]),
-    )
-    if any(isinstance(gain, Form) and any(node.kind == "count" for node in gain.terms) for gain in gains):
-        return None
-    reaching: list[Number] = [0]
-    for old, gain in zip(accumulate([theirs.get(face, 0) for face in faces], plus), gains, strict=True):
-        new = within(plus(old, circuit.gated(test, gain)), 0, most)
-        reaching.append(form_of(circuit.exactly(new)) if isinstance(new, Form) and len(new.terms) > LONG_COUNT else new)
-    pairs = zip(faces, pairwise(reaching), strict=True)
-    return [Entry(face, within(plus(more, fewer, -1), 0, most)) for face, (fewer, more) in pairs]
-
-
-def _nodes(bag: Bag) -> set[Node]:
-    return {node for entry in bag.entries if isinstance(entry.copies, Form) for node in entry.copies.terms}
-
-
-def _differ_in_places(ours: Entries, theirs: Entries) -> bool:
-    """Whether they are one list of numbers, before and after a change to some of its counts or some of its items."""
-    pairs = list(zip(ours, theirs, strict=False))
-    if len(ours) != len(theirs) or not all(type(x.item) in (int, Form) and x.gate == 1 for x in (*ours, *theirs)):
-        return False
-    if all(a.copies == b.copies == 1 for a, b in pairs):
-        return len(pairs) > 2 and sum([not same(a.item, b.item) for a, b in pairs]) == 1
-    faces = all(type(a.item) is int and a.item == b.item for a, b in pairs)
-    return faces and any(isinstance(a.copies, Form) and same(a.copies, b.copies) for a, b in pairs)
 
 
 def added_up(circuit: Circuit, bag: Bag, score: Callable[[object], Number]) -> Number:
@@ -337,12 +235,12 @@ def tallied(circuit: Circuit, bag: Bag) -> dict[Value, Number]:
         parts.setdefault(value, []).append((copies, 1))
     bag.tally = {
         value: some[0][0] if len(some := parts[value]) == 1 else within(total(some), 0, bag.most)
-        for value in _ascending([*parts])
+        for value in ascending([*parts])
     }
     return bag.tally
 
 
-def _ascending(items: list[Value]) -> list[Value]:
+def ascending(items: list[Value]) -> list[Value]:
     """As they are if they have no order, which the rules then cannot ask for."""
     try:
         return sorted(cast(list[int], items))
@@ -425,61 +323,3 @@ def hits(circuit: Circuit, bag: Bag, position: Number) -> Spread:
     """For each arranged entry, its item and whether it holds a place."""
     passed = pairwise([circuit.greater(position, count) for count in bag.before(circuit)])
     return [(x.item, within(plus(*pair, -1), 0, 1)) for x, pair in zip(bag.arranged(), passed, strict=True)]
-
-
-def replaced(circuit: Circuit, bag: Bag, position: Number, item: object) -> Bag:
-    """With another item at a place. A run that lacks that place keeps its list, so that all bounds still hold."""
-    entries, before, held = bag.arranged(), bag.before(circuit), [hit for _, hit in hits(circuit, bag, position)]
-    left = [within(plus(shown(circuit, x), hit, -1), 0, bag.most) for x, hit in zip(entries, held, strict=True)]
-
-    def arranged() -> Entries:
-        made = []
-        for entry, start, copies, hit in zip(entries, before, left, held, strict=False):
-            ahead = circuit.extreme(circuit.clamped(plus(plus(position, -1), start, -1), 0, bag.most), copies, False)
-            behind = within(plus(copies, ahead, -1), 0, bag.most)
-            made += [Entry(entry.item, ahead), Entry(item, hit), Entry(entry.item, behind)]
-        return made
-
-    kept = [Entry(entry.item, copies) for entry, copies in zip(entries, left, strict=True)]
-    there = within(total([(hit, 1) for hit in held]), 0, 1)
-    return Bag(bag.type, [*kept, Entry(item, there)], bag.most, arranged)
-
-
-def without(circuit: Circuit, type: Type, bag: Bag, taken: Bag) -> Bag:
-    """`xs - ys`."""
-    taken = _as_picked(circuit, bag, taken)
-    counts, held = tallied(circuit, taken), taken.is_part_of(bag)
-
-    def less(entries: Entries) -> Entries:
-        owed = dict(counts)
-        kept = []
-        for value, copies in spelled_out(circuit, entries):
-            spare = plus(copies, owed.get(value, 0), -1)
-            kept.append(Entry(value, left := circuit.clamped(spare, 0, bag.most)))
-            owed[value] = within(plus(left, spare, -1), 0, taken.most)
-        return kept
-
-    if not held and (taken.most > 1 or not all_plain(bag)):
-        made = bag.changed(type, less, singly=False)
-    else:
-        # What is taken is subtracted from the counts, so that sums over the faces still cancel.
-        left = []
-        for face, copies in tallied(circuit, bag).items():
-            gone = counts.get(face, 0) if held else circuit.every([counts.get(face, 0), circuit.at_least(copies, 1)])
-            left.append(Entry(face, within(plus(copies, gone, -1), 0, high(copies))))
-        made = _in_the_order_of([bag], Bag(type, left, bag.most, lambda: less(bag.arranged())))
-    made.part_of = bag
-    return made
-
-
-def _as_picked(circuit: Circuit, bag: Bag, taken: Bag) -> Bag:
-    """One item that was picked from this list, as a part of it."""
-    among = getattr(taken.entries[0].item, "among", None) if len(taken.entries) == taken.most == 1 else None
-    if not among or not among.source.is_part_of(bag):
-        return taken
-    if among.otherwise is not None and among.otherwise in tallied(circuit, bag):
-        return taken
-    there = shown(circuit, taken.entries[0])
-    made = Bag(taken.type, [Entry(item, hit, there) for item, hit in among.hits()], 1)
-    made.part_of = bag
-    return made

@@ -16,7 +16,7 @@ Window: TypeAlias = tuple[int, int]
 Kind: TypeAlias = Literal[
     "sum", "max", "min", "at_least", "clamp", "function", "roll", "count", "check", "filter", "tied"
 ]  # fmt: skip
-"""A `tied` node is an item that a sort has left in an unknown place. It can be traced, but never worked out."""
+"""A `tied` node is an unknown place, or an item that a sort left in one. It can be traced, but never worked out."""
 Test: TypeAlias = tuple[Callable[[int, int], bool], int]
 """`ge` or `lt`, and the number to compare with."""
 Ways: TypeAlias = tuple[Column, Sequence[int]]
@@ -47,8 +47,8 @@ class Stop(NamedTuple):
 
 class Node:
     __slots__ = (
-        "among", "constant", "factors", "high", "id", "kernel", "kind", "low", "maybe", "operands", "place", "pool",
-        "sides", "spread", "tests", "total", "values", "ways", "windows",
+        "among", "constant", "factors", "high", "id", "kernel", "kind", "low", "maybe", "operands", "picked", "place",
+        "pool", "sides", "spread", "tests", "total", "values", "ways", "windows",
     )  # fmt: skip
 
     kernel: Kernel
@@ -58,6 +58,8 @@ class Node:
     factors: Sequence[int]
     """Of a sum's operands."""
     pool: Pool
+    picked: object
+    """Of a place in a list, which is tied: the item there."""
     place: int
     """A count is of the dice of its pool that show the face at this place, or a later one."""
     ways: dict[tuple[Value, ...], Ways]
@@ -135,17 +137,21 @@ def reads_before(roots: Sequence[Node], first: int) -> bool:
 
 def dealt_before(count: Node) -> Sequence[Node]:
     """These add up to the cards, from its place on, that its hand cannot draw."""
-    return count.operands[isinstance(count.pool.size, Node) :]
+    return count.operands[len(count.pool.given) :]
 
 
 class Pool:
     """Equal dice, or cards of one deck. Its counts form a Markov chain, which can be drawn from either end."""
 
-    def __init__(self, size: Node | int, ranks: Sequence[int], weights: Sequence[int], ways: int, cards: bool) -> None:
+    def __init__(
+        self, size: Node | int, ranks: Sequence[int], weights: Sequence[int], ways: Node | int, cards: bool
+    ) -> None:
         """One die or card has so many `ways` to fall. Those past the weights are unresolved."""
         self.size, self.weights, self.cards, self.ways = size, weights, cards, ways
-        self.missing = max(0, sum(weights) - ways)
-        """How much of the weights is not there, as earlier hands hold it or a list lacks it. Chance says where."""
+        self.given = [each for each in (size, ways) if isinstance(each, Node)]
+        """The first operands of each of its counts."""
+        self.missing = max(0, sum(weights) - _range(ways)[0])
+        """The most of the weights that is not there, as earlier hands hold it or a list lacks it. Chance says where."""
         self.ranks = ranks
         """Of each face, ascending. Pools are drawn side by side in their order."""
         self.most = size if isinstance(size, int) else size.high
@@ -158,12 +164,15 @@ class Pool:
         """Whether each die falls by the weights alone."""
         return not (self.cards or self.missing)
 
-    def hands(self, size: int) -> int:
-        return comb(self.ways, size)
+    def falls(self, size: int, ways: int) -> int:
+        return comb(ways, size) if self.cards else cast(int, ways**size)
 
+    @property
     def total(self) -> int:
         """The ways for it to fall. Every size is out of as many."""
-        if not self.cards:
-            return cast(int, self.ways**self.most)
-        sizes = range(self.most + 1) if isinstance(self.size, Node) else [self.size]
-        return lcm(*filter(None, map(self.hands, sizes)))
+        sizes = _range(self.size) if self.cards else [self.most]
+        return lcm(*filter(None, [self.falls(size, ways) for size in sizes for ways in _range(self.ways)]))
+
+
+def _range(number: Node | int) -> range:
+    return range(max(0, number.low), number.high + 1) if isinstance(number, Node) else range(number, number + 1)

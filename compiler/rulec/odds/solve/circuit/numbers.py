@@ -89,7 +89,7 @@ class Circuit:
         if len(x.terms) == 1:
             return next(iter(x.terms.items()))
         if len(x.terms) > LONG_SUM:
-            self.budget.spend(8 * (len(x.terms) - LONG_SUM), self.what)
+            self.budget.spend(6 * (len(x.terms) - LONG_SUM), self.what)
         factor = gcd(*x.terms.values()) * (1 if x.terms[min(x.terms, key=lambda node: node.id)] > 0 else -1)
         least, most = (x.low, x.high) if factor > 0 else (x.high, x.low)
         terms = x.terms if factor == 1 else {node: each // factor for node, each in x.terms.items()}

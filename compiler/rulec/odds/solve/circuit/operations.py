@@ -9,13 +9,13 @@ from typing import cast
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
-from rulec.odds.solve.circuit import lists
+from rulec.odds.solve.circuit import changes, lists
 from rulec.odds.solve.circuit.forms import by_face, copied, high, low, negation, plus, total, within
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, added_up, all_numbers, size_of
 from rulec.odds.solve.circuit.nodes import Among, Form, Node, Number, Spread, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.orders import sorted_by
 from rulec.odds.solve.circuit.paths import DEAD, DeadEnd, Paths
-from rulec.odds.solve.circuit.values import Parts, are_known, as_bag, item_type, parts_of
+from rulec.odds.solve.circuit.values import Parts, are_known, as_bag, item_type, parts_of, per_like
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, present
 from rulec.runtime.values.compound import Per, Record
@@ -86,6 +86,8 @@ class Operations(Paths):
             test = ir.Apply("bool", Op.EQUAL, (expr.arguments[0],) * 2)
             equal = partial(self._applied_to, test, arguments[0])
             return self.at_least(added_up(self, bag, lambda item: self.test(equal(item))), 1)
+        if op is Op.AT and isinstance(place := arguments[1], Node) and place.kind == "tied" and not place.values:
+            return place.picked
         if op is Op.AT and are_known(arguments[:1]):
             return NO_RULE
         if op in _OF_LISTS and (op is Op.COUNT or not are_known(arguments)):
@@ -172,7 +174,7 @@ class Operations(Paths):
             case Op.JOIN_LISTS:
                 return lists.joined(expr.type, bag, self.bag(last, expr.type))
             case Op.SUBTRACT_LISTS:
-                return lists.without(self, expr.type, bag, self.bag(last, expr.type))
+                return changes.without(self, expr.type, bag, self.bag(last, expr.type))
             case Op.HIGHEST | Op.LOWEST if isinstance(last, (int, Form)):
                 self.unless(self.at_least(last, 0))
                 return lists.best(self, expr.type, bag, self.extreme(last, 0, True), op is Op.HIGHEST)
@@ -191,10 +193,10 @@ class Operations(Paths):
                 items = [entry.item for entry in bag.arranged() for _ in range(low(lists.shown(self, entry)))]
                 self.unless(self.between(position := self.number(arguments[1]), 1, len(items)))
                 items = [self.one_of(self.equal(position, at), last, old) for at, old in enumerate(items, 1)]
-                return lists.edited(expr.type, items)
+                return changes.edited(expr.type, items)
             case Op.WITH_ITEM if isinstance(place := arguments[1], (int, Form)):
                 self.unless(self.every([self.at_least(place, 1)], [self.greater(place, size_of(self, bag))]))
-                return lists.replaced(self, bag, place, last)
+                return changes.replaced(self, bag, place, last)
             case Op.SETS if numbers:
                 return self._sets(expr.type, bag)
             case Op.SORTED:
@@ -230,11 +232,17 @@ class Operations(Paths):
         if numbers and isinstance(position, int):
             found: object = lists.face_at(self, bag, position)
         elif all(lists.is_plain(x.item) or (type(x.item) is Node and x.item.kind == "tied") for x in entries):
-            found = self._one(hits(), item_type(bag.type))
+            return self.item_of(bag, hits())
         else:
             return self.item_at(bag, position)
-        if isinstance(found, (Form, Parts)) or (isinstance(found, Node) and found.kind != "tied"):
+        if isinstance(found, Form):
             found.among = Among(bag, hits)
+        return found
+
+    def item_of(self, bag: Bag, spread: Spread) -> object:
+        found = self._one(spread, item_type(bag.type))
+        if isinstance(found, (Form, Parts)) or (isinstance(found, Node) and found.kind != "tied"):
+            found.among = Among(bag, lambda: spread)
         return found
 
     def _one(self, spread: Spread, kind: t.Type) -> object:
@@ -334,11 +342,7 @@ class Operations(Paths):
 
     @staticmethod
     def _per(kind: t.Type, parts: Sequence[object], like: object) -> Parts:
-        types = [item_type(kind)] * len(parts)
-        if isinstance(like, Per):
-            return Parts(parts, types, lambda *amounts: Per(like.domain, amounts))
-        assert isinstance(like, Parts)
-        return Parts(parts, types, like.make)
+        return per_like(like, parts, item_type(kind))
 
     def _converted(self, value: object, old: t.Type, new: t.Type) -> object:
         old, target = present(old), present(new)

@@ -15,6 +15,8 @@ from rulec.odds.solve.circuit.paths import DEAD
 from rulec.odds.solve.circuit.values import Parts, Values, are_known
 from rulec.pack.types import Type
 
+MOST_UNKNOWN = 60
+"""Of items that are still unknown under their keys. They multiply with each sort, and no dice are ever done with."""
 Keyed = Iterable[list[tuple[Entry, object]]]
 """Runs of entries, each with its key."""
 
@@ -32,7 +34,8 @@ def sorted_by(circuit: Values, type: Type, bag: Bag, keys: Bag, key_of: Callable
             if key is not DEAD
             for value, holds in ([(key, 1)] if are_known([key]) else circuit.cases(key))
         ]
-        if len(placed) > lists.MOST_ENTRIES or any(value is None for value, _, _ in placed):
+        unknown = sum([not lists.is_plain(entry.item) for _, _, entry in placed])
+        if len(placed) > lists.MOST_ENTRIES or unknown > MOST_UNKNOWN or any(value is None for value, _, _ in placed):
             raise Unsupported
         placed.sort(key=itemgetter(0, 1))
         return [[entry for _, _, entry in run] for _, run in groupby(placed, itemgetter(0, 1))]

@@ -13,6 +13,7 @@ from rulec.ir.operations import Op
 from rulec.ir.walk import children
 from rulec.odds.budget import Budget
 from rulec.odds.solve.circuit.forms import high, negation, plus, same, within
+from rulec.odds.solve.circuit.lists import is_plain
 from rulec.odds.solve.circuit.nodes import Form, Node, Number, Stop, Unsupported
 from rulec.odds.solve.circuit.values import MOST_TABULATED, Function, Values, are_known, attempted
 from rulec.odds.solve.plan import Planner
@@ -122,5 +123,7 @@ class Paths(Values):
         """A circuit merges equal values, so it reads none that can be equal and yet print differently."""
         vary = self.program.lowered.representations.vary
         for value, kind in zip(values, types, strict=True):
-            if not are_known([value]) and vary(kind) and not (dice and kind == "dice"):
+            if are_known([value]) or not vary(kind) or (dice and kind == "dice"):
+                continue
+            if not (isinstance(value, Node) and value.spread and all(is_plain(each) for each, _ in value.spread)):
                 raise Unsupported

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from functools import partial
 from itertools import accumulate
+from typing import cast
 
 from rulec.odds.dice.totals import summed
 from rulec.odds.solve.circuit.nodes import Column, Node, Pool, Ways
@@ -115,19 +116,19 @@ class Plainer:
         ways: dict[int, Ways] = {}
         for size in _sizes(pool):
             found = summed(faces, size, circuit.budget, circuit.what) if size else {0: 1}
-            scale = pool.ways ** (pool.most - size)
+            scale = pool.total // cast(int, pool.ways) ** size
             circuit.budget.spend(len(found), circuit.what, scale.bit_length())
             ways[size] = list(found), [way * scale for way in found.values()]
-        return _roll(pool, ways, pool.total(), min(scores) * pool.most, max(scores) * pool.most)
+        return _roll(pool, ways, pool.total, min(scores) * pool.most, max(scores) * pool.most)
 
 
 def _die_by_die(pool: Pool, sums: list[Node], scores: list[list[int]]) -> list[Node]:
     """A die that is not rolled shows the first face, which adds nothing."""
-    made = []
-    rolled, left_out = (range(len(pool.weights)), pool.weights), ([0], [pool.ways])
+    made, total = [], cast(int, pool.ways)
+    rolled, left_out = (range(len(pool.weights)), pool.weights), ([0], [total])
     for place in range(pool.most):
         ways: dict[int, Ways] = {size: rolled if place < size else left_out for size in _sizes(pool)}
-        made.append(die := _roll(pool, ways, pool.ways, 0, len(pool.weights) - 1))
+        made.append(die := _roll(pool, ways, total, 0, len(pool.weights) - 1))
         for node, score in zip(sums, scores, strict=True):
             made.append(term := Node(-1, "function", (die,), min(score), max(score)))
             term.kernel = partial(_looked_up, score)

@@ -99,7 +99,7 @@ class _Run:
             self.readers.update(chain(counts[1:], *map(dealt_before, counts[1:])))
         self.drawn: dict[Pool, Node] = {}
         self.total = prod([node.total for node in schedule.nodes if node.kind == "roll"])
-        self.total *= prod([pool.total() for pool in self.counts])
+        self.total *= prod([pool.total for pool in self.counts])
         # Sizes that are guessed make the weights add up to more than the total, until the wrong ones are dropped.
         self.bits = (self.total * prod([pool.most + 1 for pool in self.counts if pool.missing])).bit_length() + 1
         self.packed = self._packing()
@@ -242,7 +242,7 @@ class _Run:
         Not for cards: a deck may have too few of one face, and the bounds of numbers hold only for hands that can be.
         """
         last, falling = self.drawn[pool], self.schedule.falling
-        sizes = _sizes(pool, states)
+        sizes = _each_row(pool.size, states)
         rest = sum(pool.weights[: last.place] if falling else pool.weights[last.place :])
         ways = [rest**left for left in range(pool.most + 1)]
         counts, weights = list(states.numbers(last)), list(states.weights)
@@ -386,14 +386,14 @@ class _Run:
 
         self._thin(states := self._joined([self.home[each] for each in read()]))
         before, done = self.drawn.get(pool), read()
-        sizes = _sizes(pool, states)
+        sizes = _each_row(pool.size, states)
         counts: Sequence[int | None] = states.numbers(before) if before else [None] * len(sizes)
         gone = [
             states.lanes.numbers(sum([states.columns[each] for each in dealt_before(count)]))
             for count in (node, before)
             if count and pool.missing
         ]
-        keys = list(zip(sizes, counts, *gone, strict=True))
+        keys = list(zip(sizes, _each_row(pool.ways, states), counts, *gone, strict=True))
         draw = Draw(node, before, self.counts[pool], self.schedule)
         different = set(keys)
         steps = len(keys) + len(different) * (pool.most + 20)
@@ -504,8 +504,8 @@ def _folded(node: Node, lanes: Lanes, ours: Vector, theirs: Vector) -> Vector:
     return ours + lanes.excess(theirs - ours) if node.kind == "max" else ours - lanes.excess(ours - theirs)
 
 
-def _sizes(pool: Pool, states: States) -> Column:
-    return states.numbers(pool.size) if isinstance(pool.size, Node) else [pool.size] * len(states.weights)
+def _each_row(number: Node | int, states: States) -> Column:
+    return states.numbers(number) if isinstance(number, Node) else [number] * len(states.weights)
 
 
 def _is_long(terms: dict[Node, int]) -> bool:

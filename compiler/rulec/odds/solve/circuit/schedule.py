@@ -9,7 +9,7 @@ from itertools import accumulate
 from math import log2
 from operator import or_
 
-from rulec.odds.solve.circuit.nodes import FacesAreRead, Kind, Node, OrderIsRead, Pool, Window, dealt_before
+from rulec.odds.solve.circuit.nodes import FacesAreRead, Kind, Node, OrderIsRead, Pool, Window
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.solve.circuit.plain_pools import Plainer
 
@@ -135,11 +135,10 @@ class Schedule:
             for node in self.nodes:
                 depth[node] = max([depth[each] for each in node.operands], default=0)
                 if node.kind == "count":
-                    gone = [x for count in self.pools[node.pool] for x in dealt_before(count) if node.pool.missing]
-                    size = node.pool.size
-                    depth[node] = max(
-                        [1 + (depth[size] if isinstance(size, Node) else 0), *map(depth.__getitem__, gone)]
-                    )
+                    # All counts of a pool have one depth, which keeps them in order.
+                    counts, size = self.pools[node.pool] if node.pool.missing else (), node.pool.size
+                    read = [depth[each] for count in counts for each in count.operands]
+                    depth[node] = max([1 + (depth[size] if isinstance(size, Node) else 0), *read])
         turns = 1 if (dealt := any(pool.missing for pool in self.pools)) else 2
         tried: list[list[Node]] = []
         for groups in self._groupings():

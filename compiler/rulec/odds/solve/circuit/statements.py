@@ -15,6 +15,7 @@ from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, free_names, statements
 from rulec.odds.analysis.accumulators import Accumulator, accumulators
+from rulec.odds.analysis.many_rolls import takes_out
 from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, leaves, locals_read
 from rulec.odds.budget import Budget
 from rulec.odds.dice.totals import summed
@@ -66,9 +67,7 @@ class Tracer(Chance):
     def __init__(
         self, host: Host, budget: Budget, what: str, full_decks: set[str], facet: int, in_order: bool, uses_up: bool
     ) -> None:
-        super().__init__(host, budget, what, full_decks, facet)
-        self.in_order = in_order
-        """Whether the lists that loops build must keep their order."""
+        super().__init__(host, budget, what, full_decks, facet, in_order)
         self.own_from = 0 if uses_up else inf
         """The first node of a pool that a loop may use up. One from before a turn is shared by all equal turns."""
         self.frames: list[ir.Function[Source]] = []
@@ -110,6 +109,9 @@ class Tracer(Chance):
             self.endings = endings
             del self.filters[filters:]
             return otherwise()
+
+    def takes_out(self) -> bool:
+        return takes_out(self.frames[-1].body)
 
     def _block(self, body: Body, scope: Scope) -> None:
         try:
@@ -288,7 +290,7 @@ class Tracer(Chance):
 
     def _each(self, loop: ir.Each[Source], bag: Bag, scope: Scope, rolls: bool) -> None:
         outside = scope.keys() - {loop.name}
-        if rolls and not self.in_order and self._picked(loop, bag, scope):
+        if rolls and self._picked(loop, bag, scope):
             return
         if rolls and not self.in_order and (found_hand := over_a_hand(loop)):
             deck, rest = found_hand
@@ -354,7 +356,7 @@ class Tracer(Chance):
         pool, only_adds = bag.pool, len(names) == len(kinds) and self.endings is endings
         if alike and only_adds and pool and len(by_face) == len(pool.weights) and self._used_up(pool, loop):
             scope.update(at_first)
-            alike = {mixed(by_face, pool.weights, pool.ways): [(lists.size_of(self, bag), 1)]}
+            alike = {mixed(by_face, pool.weights, cast(int, pool.ways)): [(lists.size_of(self, bag), 1)]}
         mosts = starts if whole else {name: self.bag(scope[name], "nothing").most for name in starts}
         for turn, parts in alike.items():
             self._many_turns(turn, within(total(parts), 0, bag.most), names, scope)
@@ -371,7 +373,7 @@ class Tracer(Chance):
             return False
         items, name, taken = found
         source, before = as_bag(value := self.value(items, scope), items.type), as_bag(scope[name], items.type)
-        if not (source and before) or (scope[taken] != () if taken else are_known([value])):
+        if not (source and before) or (scope[taken] != () if taken else self.in_order or are_known([value])):
             return False
         if not (hand := self.picked(items.type, source, lists.size_of(self, turns), not taken)):
             return False

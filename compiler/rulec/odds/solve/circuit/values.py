@@ -9,8 +9,9 @@ from math import prod
 from operator import add, eq, mul
 from typing import TypeAlias, cast
 
+from rulec.odds.solve.circuit.changes import either_list
 from rulec.odds.solve.circuit.forms import by_face, form_of, high, negation, total, within
-from rulec.odds.solve.circuit.lists import Bag, Entry, either_list, is_plain, shown
+from rulec.odds.solve.circuit.lists import Bag, Entry, is_plain, shown
 from rulec.odds.solve.circuit.nodes import Among, Column, Form, Node, Number, Spread, Stop, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.weights import Value
@@ -54,6 +55,14 @@ def parts_of(value: object) -> Sequence[object] | None:
     if isinstance(value, Parts):
         return value.parts
     return value.amounts if isinstance(value, Per) else value if isinstance(value, Record) else None
+
+
+def per_like(like: object, parts: Sequence[object], kind: t.Type) -> Parts:
+    """With the members of another `per` value."""
+    if isinstance(like, Per):
+        return Parts(parts, [kind] * len(parts), lambda *amounts: Per(like.domain, amounts))
+    assert isinstance(like, Parts)
+    return Parts(parts, [kind] * len(parts), like.make)
 
 
 def item_type(kind: t.Type) -> t.Type:
@@ -262,6 +271,12 @@ class Values(Circuit):
         if (ours := as_bag(first, "nothing")) and (theirs := as_bag(second, "nothing")):
             return either_list(self, test, ours, theirs)
         like = first if isinstance(first, Parts) else second
+        if (
+            isinstance(like, Per)
+            and isinstance(first, Per)
+            and {int} == set(map(type, (*first.amounts, *like.amounts)))
+        ):
+            like = per_like(like, like.amounts, "int")
         if isinstance(like, Parts) and (these := parts_of(first)) and (those := parts_of(second)):
             parts = [self.one_of(test, *pair) for pair in zip(these, those, strict=True)]
             return Parts(parts, like.types, like.make)
