@@ -136,10 +136,11 @@ class Circuits:
     def _traced(self, plan: Plan, arguments: State, race: _Race) -> Outcomes | None:
         decks = dict(zip(plan.asked.decks, arguments[len(plan.function.parameters) :], strict=True))
         full = {deck for deck, left in decks.items() if left is None}
-        in_order, uses_up = False, True
+        draws_ties, in_order, uses_up = False, False, True
 
         def traced(facet: int) -> _Trace:
             race.circuit = Tracer(self.host, race, plan.what, full, facet, in_order, uses_up)
+            race.circuit.draws_ties = draws_ties
             return _Trace(race.circuit, plan, arguments)
 
         while True:
@@ -155,7 +156,8 @@ class Circuits:
             except OrderIsRead:
                 if in_order:
                     return None
-                in_order = True
+                draws_ties = not draws_ties and cast(Tracer, race.circuit).could_draw_ties
+                in_order = not draws_ties
             except (Unsupported, RecursionError):
                 return None
 

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, zip_longest
 from math import isqrt
-from typing import cast
 
 from rulec.odds.budget import Budget
 from rulec.odds.solve.circuit import changes, lists
 from rulec.odds.solve.circuit.expressions import Expressions
 from rulec.odds.solve.circuit.forms import form_of, high, low, negation, plus, within
-from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, pool_counts
+from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, Run, Shuffle, pool_counts
 from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.values import as_bag
 from rulec.odds.solve.plan import Planner
@@ -75,17 +74,14 @@ class Hands(Expressions):
         source = as_bag(items, kind)
         if not source or not all(lists.is_plain(x.item) for x in source.entries) or not self.takes_out():
             return None
-        if (found := self._one_of(kind, source)) is None:
+        if not (hand := self.picked(kind, source, 1, False)):
             return None
         node = self.node("tied", ())
-        node.picked = found[0]
+        node.picked = self._only_item(hand)
         return node
 
-    def _one_of(self, kind: t.Type, source: Bag) -> tuple[object, Bag] | None:
-        """An item, and the list of it alone."""
-        if not (hand := self.picked(kind, source, 1, False)) or not hand.entries:
-            return None
-        return self.item_of(hand, [(entry.item, entry.copies) for entry in hand.entries]), hand
+    def _only_item(self, hand: Bag) -> object:
+        return self.item_of(hand, [(entry.item, entry.copies) for entry in hand.entries])
 
     def picked(self, kind: t.Type, source: Bag, size: Number, put_back: bool) -> Bag | None:
         """So many items of a list, which may itself depend on chance."""
@@ -111,25 +107,32 @@ class Hands(Expressions):
     def _bag(self, kind: t.Type, cards: Sequence[Entry], counts: Sequence[Number], pool: Pool) -> Bag:
         held = [within(n, 0, high(card.copies)) if pool.cards else n for card, n in zip(cards, counts, strict=True)]
         entries = [Entry(card.item, n) for card, n in zip(cards, held, strict=True)]
-        made = Bag(kind, entries, pool.most, None if pool.most < 2 else lambda: self._turned_up(made))
+
+        def arranged() -> Entries:
+            if not self.in_order:
+                raise OrderIsRead
+            return [Entry(self._only_item(one), 1, lists.size_of(self, one)) for one in self.turned_up(made)]
+
+        made = Bag(kind, entries, pool.most, arranged if pool.most > 1 else None)
+        if not self.in_order and pool.most > 1:
+            runs = [Run(entries, Shuffle())]
+            made.runs = lambda: runs
         return made
 
-    def _turned_up(self, hand: Bag) -> Entries:
-        """Its cards are drawn from it one by one. Those that nobody looks at are never worked out."""
-        if not self.in_order or hand.most > MOST_IN_ORDER:
+    def turned_up(self, hand: Bag) -> list[Bag]:
+        """Each is a hand of one from what the others have left. Those that nobody looks at are never worked out."""
+        if hand.most > MOST_IN_ORDER:
             raise OrderIsRead
-        left, size, entries = Bag(hand.type, hand.entries, hand.most), lists.size_of(self, hand), []
         # The machine may well see that the order makes no difference, so these count for nothing.
         listed, self.listed = self.listed, 0
-        for at in range(1, hand.most + 1):
-            if (found := self.under([False], self._one_of, hand.type, left)) is None:
+        left, found = Bag(hand.type, hand.entries, hand.most), []
+        for _ in range(hand.most):
+            if not isinstance(one := self.under([False], self.picked, hand.type, left, 1, False), Bag):
                 raise OrderIsRead
-            item, one = cast(tuple[object, Bag], found)
-            entries.append(Entry(item, 1, self.at_least(size, at)))
-            left = changes.without(self, hand.type, left, one)
-            one.part_of = hand
+            left, one.part_of = changes.without(self, hand.type, left, one), hand
+            found.append(one)
         self.listed = listed
-        return entries
+        return found
 
     def _ranked(self, cards: Sequence[Entry]) -> tuple[list[Entry], list[int]]:
         """Cards of one rank stand together, so that runs and sets are settled as they come."""

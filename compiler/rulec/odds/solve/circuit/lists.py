@@ -42,6 +42,19 @@ class Entry(NamedTuple):
 Entries = Sequence[Entry]
 
 
+class Shuffle:
+    """Marks items of which any order is as likely as any other. Only one sort may draw that order."""
+
+    drawn = False
+
+
+class Run(NamedTuple):
+    """Entries that stand together in an unknown order."""
+
+    entries: Entries
+    shuffle: Shuffle | None = None
+
+
 def no_order() -> NoReturn:
     raise OrderIsRead
 
@@ -71,8 +84,10 @@ class Bag:
         """If it is just the dice of one pool, face by face: that."""
         self.sides = 1
         """How many lists it may be, through forks within forks."""
-        self.runs: Callable[[], list[Entries]] | None = None
-        """What is known of its order: the entries of each run come before those of the next."""
+        self.runs: Callable[[], list[Run]] | None = None
+        """What is known of its order: one run after another."""
+        self.head: Callable[[int], Bag] | None = None
+        """A plainer list, which is the same in so many of its first places."""
         self.image: tuple[object, Callable[[object], object]] | None = None
         """If it has one item for each of another list: that list, and what gives the item."""
         self._before: list[Number] | None = None
@@ -80,22 +95,23 @@ class Bag:
 
     def arranged(self) -> Entries:
         if self._arranged is None:
-            self._arranged = self.arrange() if self.arrange else self.entries
+            alike = all(is_plain(x.item) and x.item == self.entries[0].item for x in self.entries)
+            self._arranged = self.arrange() if self.arrange and not alike else self.entries
         return self._arranged
 
-    def in_runs(self) -> list[Entries]:
+    def in_runs(self) -> list[Run]:
         if self.runs:
             return self.runs()
         try:
-            return [[entry] for entry in self.arranged()]
+            return [Run([entry]) for entry in self.arranged()]
         except OrderIsRead:
-            return [self.entries]
+            return [Run(self.entries)]
 
     def changed(self, type: Type, change: Callable[[Entries], Entries], singly: bool = True) -> Bag:
         """`singly` is whether each entry is changed without regard to the others."""
         made = Bag(type, change(self.entries), self.most, self.arrange and (lambda: change(self.arranged())))
         if self.runs and singly:
-            made.runs = lambda: list(map(change, self.in_runs()))
+            made.runs = lambda: [Run(change(entries), shuffle) for entries, shuffle in self.in_runs()]
         if fork := self.fork:
 
             def side(bag: Bag) -> Bag:
@@ -181,8 +197,36 @@ def joined(type: Type, first: Bag, second: Bag) -> Bag:
     entries = [*first.entries, *second.entries]
     arrange = (first.arrange or second.arrange) and (lambda: [*first.arranged(), *second.arranged()])
     made = Bag(type, entries, first.most + second.most, arrange)
-    made.runs = arrange and (lambda: [*first.in_runs(), *second.in_runs()])
+
+    def runs() -> list[Run]:
+        # A list that is joined to itself repeats its order.
+        ours = first.in_runs()
+        taken = {shuffle for _, shuffle in ours}
+        return ours + [Run(entries, None if shuffle in taken else shuffle) for entries, shuffle in second.in_runs()]
+
+    made.runs = runs if arrange else None
     return made
+
+
+def repeated(circuit: Circuit, type: Type, bag: Bag, copies: Number) -> Bag:
+    def scaled(entries: Entries) -> Entries:
+        return [Entry(item, circuit.times(copies, each), gate) for item, each, gate in entries]
+
+    if high(copies) < 2:
+        return bag.changed(type, scaled)
+    return Bag(type, scaled(bag.entries), bag.most * high(copies), no_order if bag.most > 1 else None)
+
+
+def flattened(circuit: Circuit, type: Type, bag: Bag, as_list: Callable[[object], Bag]) -> Bag:
+    def flat(entries: Entries) -> Bag:
+        made = Bag(type, [], 0)
+        for entry in entries:
+            made = joined(type, made, repeated(circuit, type, as_list(entry.item), shown(circuit, entry)))
+        return made
+
+    made = flat(bag.entries)
+    made.most = min(made.most, bag.most * max([as_list(entry.item).most for entry in bag.entries], default=0))
+    return Bag(type, made.entries, made.most, lambda: flat(bag.arranged()).arranged()) if bag.arrange else made
 
 
 def added_up(circuit: Circuit, bag: Bag, score: Callable[[object], Number]) -> Number:
@@ -243,7 +287,7 @@ def tallied(circuit: Circuit, bag: Bag) -> dict[Value, Number]:
 def ascending(items: list[Value]) -> list[Value]:
     """As they are if they have no order, which the rules then cannot ask for."""
     try:
-        return sorted(cast(list[int], items))
+        return [*sorted(cast(list[int], items))]
     except TypeError:
         return items
 

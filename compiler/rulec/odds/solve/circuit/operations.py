@@ -13,8 +13,8 @@ from rulec.odds.solve.circuit import changes, lists
 from rulec.odds.solve.circuit.forms import by_face, copied, high, low, negation, plus, total, within
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, added_up, all_numbers, size_of
 from rulec.odds.solve.circuit.nodes import Among, Form, Node, Number, Spread, TooManyCases, Unsupported
-from rulec.odds.solve.circuit.orders import sorted_by
-from rulec.odds.solve.circuit.paths import DEAD, DeadEnd, Paths
+from rulec.odds.solve.circuit.orders import Sorts
+from rulec.odds.solve.circuit.paths import DEAD, DeadEnd
 from rulec.odds.solve.circuit.values import Parts, are_known, as_bag, item_type, parts_of, per_like
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, present
@@ -35,7 +35,7 @@ _OF_LISTS = frozenset((
 ))  # fmt: skip
 
 
-class Operations(Paths):
+class Operations(Sorts):
     def _versus(self, more: Number, less: Number, ties: bool) -> Number:
         found = negation(self.greater(less, more)) if ties else self.greater(more, less)
         if isinstance(found, Form):
@@ -157,6 +157,10 @@ class Operations(Paths):
             case Op.SUM | Op.ANY if numbers:
                 found = added_up(self, bag, lists.number)
                 return found if op is Op.SUM else self.at_least(found, 1)
+            case Op.SUM_VALUES if isinstance(expr.type, t.ListType) and all(
+                as_bag(x.item, expr.type) for x in bag.entries
+            ):
+                return lists.flattened(self, expr.type, bag, lambda item: self.bag(item, expr.type))
             case Op.SUM_VALUES if bag.entries and (rows := _amounts(expr.type, [x.item for x in bag.entries])):
                 columns = [
                     Bag(
@@ -202,7 +206,7 @@ class Operations(Paths):
             case Op.SORTED:
                 keys = self.bag(last, "nothing")
                 key_of = keys.image[1] if keys.image and keys.image[0] is arguments[0] else None
-                return sorted_by(self, expr.type, bag, keys, key_of)
+                return self.sorted_by(expr.type, bag, keys, key_of)
         return NO_RULE
 
     def _first(self, bag: Bag, otherwise: Callable[[], object]) -> object:
@@ -221,6 +225,7 @@ class Operations(Paths):
         return found
 
     def _item(self, bag: Bag, position: Number) -> object:
+        bag = bag.head(max(1, high(position))) if bag.head else bag
         entries = bag.arranged()
         if not entries:
             raise DeadEnd

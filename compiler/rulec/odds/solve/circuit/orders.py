@@ -8,45 +8,99 @@ from itertools import groupby
 from operator import itemgetter
 
 from rulec.odds.solve.circuit import lists
-from rulec.odds.solve.circuit.forms import high, same, total, within
-from rulec.odds.solve.circuit.lists import Bag, Entries, Entry
-from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Unsupported
-from rulec.odds.solve.circuit.paths import DEAD
+from rulec.odds.solve.circuit.forms import high, plus, same, within
+from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, Run, Shuffle
+from rulec.odds.solve.circuit.nodes import Form, OrderIsRead, Unsupported
+from rulec.odds.solve.circuit.paths import DEAD, Paths
 from rulec.odds.solve.circuit.values import Parts, Values, are_known
 from rulec.pack.types import Type
 
 MOST_UNKNOWN = 60
 """Of items that are still unknown under their keys. They multiply with each sort, and no dice are ever done with."""
-Keyed = Iterable[list[tuple[Entry, object]]]
+Keyed = Iterable[tuple[list[tuple[Entry, object]], Shuffle | None]]
 """Runs of entries, each with its key."""
 
 
-def sorted_by(circuit: Values, type: Type, bag: Bag, keys: Bag, key_of: Callable[[object], object] | None) -> Bag:
-    """With `key_of`, the order of the list itself is read only where keys tie."""
+class Sorts(Paths):
+    draws_ties = False
+    """Whether the order of items that tie is drawn, where all orders are equally likely."""
+    could_draw_ties = False
 
-    @cache
-    def runs() -> list[Entries]:
-        keyed = _keyed(circuit, bag, key_of) if key_of else _side_by_side(bag, keys)
-        placed = [
-            (value, at, entry._replace(gate=circuit.both(entry.gate, holds)))
-            for at, run in enumerate(keyed)
-            for entry, key in run
-            if key is not DEAD
-            for value, holds in ([(key, 1)] if are_known([key]) else circuit.cases(key))
-        ]
-        unknown = sum([not lists.is_plain(entry.item) for _, _, entry in placed])
-        if len(placed) > lists.MOST_ENTRIES or unknown > MOST_UNKNOWN or any(value is None for value, _, _ in placed):
-            raise Unsupported
-        placed.sort(key=itemgetter(0, 1))
-        return [[entry for _, _, entry in run] for _, run in groupby(placed, itemgetter(0, 1))]
+    def turned_up(self, hand: Bag) -> list[Bag]:
+        """Its items one by one, in a random order."""
+        raise NotImplementedError
 
-    made = Bag(type, bag.entries, bag.most, lambda: _in_a_row(circuit, runs(), bag.most))
-    made.runs, made.part_of = runs, bag
-    return made
+    def sorted_by(self, type: Type, bag: Bag, keys: Bag, key_of: Callable[[object], object] | None) -> Bag:
+        """With `key_of`, the order of the list itself is read only where keys tie."""
+
+        @cache
+        def runs() -> list[Run]:
+            keyed = list(_keyed(self, bag, key_of) if key_of else _side_by_side(bag, keys))
+            placed = [
+                (value, at, entry._replace(gate=self.both(entry.gate, holds)))
+                for at, (run, _) in enumerate(keyed)
+                for entry, key in run
+                if key is not DEAD
+                for value, holds in ([(key, 1)] if are_known([key]) else self.cases(key))
+            ]
+            unknown = sum([not lists.is_plain(entry.item) for _, _, entry in placed])
+            if len(placed) > lists.MOST_ENTRIES or unknown > MOST_UNKNOWN or any(key is None for key, _, _ in placed):
+                raise Unsupported
+            placed.sort(key=itemgetter(0, 1))
+            return [Run([x for _, _, x in run], keyed[at][1]) for (_, at), run in groupby(placed, itemgetter(0, 1))]
+
+        places = cache(lambda: self._places(runs(), bag.most))
+
+        @cache
+        def head(length: int) -> Bag:
+            found = Bag(
+                type,
+                self._in_a_row([x for run in places() for place in run[:length] for x in place], bag.most),
+                bag.most,
+            )
+            found.part_of = made
+            return found
+
+        made = Bag(type, bag.entries, bag.most, lambda: head(bag.most).entries)
+        made.runs, made.part_of, made.head = runs, bag, head
+        return made
+
+    def _in_a_row(self, entries: Entries, most: int) -> Entries:
+        row: list[Entry] = []
+        for entry in entries:
+            if row and lists.is_plain(entry.item) and lists.is_plain(row[-1].item) and entry.item == row[-1].item:
+                entry = Entry(entry.item, within(plus(lists.shown(self, row.pop()), lists.shown(self, entry)), 0, most))
+            row.append(entry)
+        return row
+
+    def _places(self, runs: list[Run], most: int) -> list[list[Entries]]:
+        """For each run, what stands first in it, what second, and so on."""
+        free, found = {shuffle for _, shuffle in runs if shuffle and not shuffle.drawn}, []
+        for entries, shuffle in runs:
+            if len(entries) > 1 and not all(lists.is_plain(entry.item) for entry in entries):
+                raise OrderIsRead
+            tied = lists.gathered(self, Bag("nothing", entries, most, lists.no_order)) if len(entries) > 1 else None
+            if tied and len(tied.entries) > 1:
+                found.append(self._untied(tied, shuffle if shuffle in free else None))
+            else:
+                found.append([tied.entries if tied else entries])
+        return found
+
+    def _untied(self, tied: Bag, shuffle: Shuffle | None) -> list[Entries]:
+        size = lists.size_of(self, tied)
+        self.could_draw_ties |= bool(shuffle)
+        if shuffle and self.draws_ties:
+            shuffle.drawn = True
+            return [one.entries for one in self.turned_up(Bag(tied.type, tied.entries, high(size)))]
+        # Each place holds one of these items, and nobody knows which. That is enough to read what they share.
+        places = [self.node("tied", ()) for _ in range(high(size))]
+        for node in places:
+            node.values = [entry.item for entry in tied.entries]
+        return [[Entry(node, 1, self.at_least(size, at))] for at, node in enumerate(places, 1)]
 
 
 def _keyed(circuit: Values, bag: Bag, key_of: Callable[[object], object]) -> Keyed:
-    for run in bag.in_runs():
+    for run, shuffle in bag.in_runs():
         found = []
         for entry in run:
             key = key_of(entry.item)
@@ -55,7 +109,7 @@ def _keyed(circuit: Values, bag: Bag, key_of: Callable[[object], object]) -> Key
             else:
                 found += [(Entry(*each), key_of(each[0])) for each in lists.spelled_out(circuit, [entry])]
         # Of the values of one item only one is there, so any order of them is right.
-        yield from [found] if len(run) > 1 else [[each] for each in found]
+        yield from [(found, shuffle)] if len(run) > 1 else [([each], None) for each in found]
 
 
 def _has_one_unknown(item: object) -> bool:
@@ -69,31 +123,4 @@ def _side_by_side(bag: Bag, keys: Bag) -> Keyed:
     pairs = list(zip(ours, theirs, strict=False))
     if len(ours) != len(theirs) or not all(same(a.copies, b.copies) and same(a.gate, b.gate) for a, b in pairs):
         raise Unsupported
-    return [[(entry, key.item)] for entry, key in pairs]
-
-
-def _in_a_row(circuit: Values, runs: list[Entries], most: int) -> Entries:
-    row: list[Entry] = []
-    for run in runs:
-        for entry in run if len(run) == 1 else _tied(circuit, run, most):
-            if row and lists.is_plain(entry.item) and lists.is_plain(row[-1].item) and entry.item == row[-1].item:
-                entry = Entry(entry.item, _together(circuit, [row.pop(), entry], most))
-            row.append(entry)
-    return row
-
-
-def _tied(circuit: Values, run: Entries, most: int) -> Entries:
-    """Each place holds one of these items, and nobody knows which. That is enough to read what they share."""
-    if not all(lists.is_plain(entry.item) for entry in run):
-        raise OrderIsRead
-    items, copies = list(dict.fromkeys([entry.item for entry in run])), _together(circuit, run, most)
-    if len(items) == 1:
-        return [Entry(items[0], copies)]
-    places: list[Node] = [circuit.node("tied", ()) for _ in range(high(copies))]
-    for node in places:
-        node.values = items
-    return [Entry(node, 1, circuit.at_least(copies, at)) for at, node in enumerate(places, 1)]
-
-
-def _together(circuit: Values, entries: Entries, most: int) -> Number:
-    return within(total([(lists.shown(circuit, entry), 1) for entry in entries]), 0, most)
+    return [([(entry, key.item)], None) for entry, key in pairs]

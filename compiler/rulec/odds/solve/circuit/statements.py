@@ -15,6 +15,7 @@ from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, free_names, statements
 from rulec.odds.analysis.accumulators import Accumulator, accumulators
+from rulec.odds.analysis.fallibility import may_fail
 from rulec.odds.analysis.many_rolls import takes_out
 from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, leaves, locals_read
 from rulec.odds.budget import Budget
@@ -24,7 +25,7 @@ from rulec.odds.solve.circuit.chance import Chance, Host
 from rulec.odds.solve.circuit.expressions import Scope
 from rulec.odds.solve.circuit.forms import high, low, negation, plus, same, total, within
 from rulec.odds.solve.circuit.hands import MOST_FACES, facets
-from rulec.odds.solve.circuit.lists import Bag, Entry, no_order
+from rulec.odds.solve.circuit.lists import Bag, Entry, Run, Shuffle, no_order
 from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, OrderIsRead, Pool, Unsupported, reads_before
 from rulec.odds.solve.circuit.paths import DeadEnd
 from rulec.odds.solve.circuit.run import solved
@@ -148,10 +149,14 @@ class Tracer(Chance):
                 self._fail(self.value(statement.message, scope))
             case ir.Each() | ir.Loop():
                 self._loop(statement, scope)
-            case ir.Shuffle() if self.dealt.get(statement.deck) == []:
-                pass
+            case ir.Shuffle(deck=deck) if self.dealt.get(deck) == [] or self._shuffles_for_all(deck):
+                self.dealt[deck] = []
             case _:
                 raise Unsupported
+
+    def _shuffles_for_all(self, deck: str) -> bool:
+        """A catalogue is shuffled before each draw, so the runs that do not come here miss nothing."""
+        return deck not in self.program.graph.decks or Form not in map(type, (self.here, *self.outer))
 
     def _fail(self, message: object) -> None:
         if isinstance(message, Node):
@@ -306,7 +311,12 @@ class Tracer(Chance):
             merges = rolls and not any(assigned(x) in scope for x in statements(loop.body) if appended_to(x))
             merges = merges and not self.planner.decks(loop.body)
             # A face that is known reads one count of another list, where a die of some rank would read them all.
-            entries = bag.entries if any_order else bag.arranged() if searches_a_list(loop) else self.one_by_one(bag)
+            try:
+                entries = (
+                    bag.entries if any_order else bag.arranged() if searches_a_list(loop) else self.one_by_one(bag)
+                )
+            except OrderIsRead:
+                entries = self._heeded(loop, bag, scope).arranged()
             for entry in entries:
                 if merges:
                     self.listed, self.alike = before, alike_before.copy()
@@ -326,6 +336,7 @@ class Tracer(Chance):
         gained: list[Sequence[object]] = []
         whole, endings, at_first = True, self.endings, {name: scope[name] for name in names}
         by_face: list[Turn] = []
+        rolled_all = True
         pending: list[tuple[Entry, list[bool]]] = [(entry, []) for entry in reversed(entries)]
         while pending:
             entry, given = pending.pop()
@@ -339,6 +350,7 @@ class Tracer(Chance):
                 ordered &= all(len(self.bag(x, "nothing").entries) < 2 for x in found if not isinstance(x, (int, Form)))
                 self._accumulate(names, found, copies, scope)
                 gained.append(found)
+                rolled_all = False
                 by_face += [(((tuple(found), 1),), 1)] * (are_known(found) and not given)
             elif found:
                 gained += [gains for gains, _ in found[0]]
@@ -358,6 +370,8 @@ class Tracer(Chance):
             scope.update(at_first)
             alike = {mixed(by_face, pool.weights, cast(int, pool.ways)): [(lists.size_of(self, bag), 1)]}
         mosts = starts if whole else {name: self.bag(scope[name], "nothing").most for name in starts}
+        # Equal turns that each add one item leave those in a random order.
+        shuffled = whole and rolled_all and len(alike) == len(starts) == 1 and not (pool and pool.used_up)
         for turn, parts in alike.items():
             self._many_turns(turn, within(total(parts), 0, bag.most), names, scope)
         for name, most in mosts.items():
@@ -366,6 +380,20 @@ class Tracer(Chance):
                 made = self.bag(scope[name], "nothing")
                 most = min(made.most, most + bag.most * max(runs, default=0))
                 scope[name] = Bag(made.type, made.entries, most, no_order)
+                if shuffled and max(runs) == 1:
+                    start = self.bag(at_first[name], made.type)
+                    added = Bag(made.type, made.entries[len(start.entries) :], most, no_order)
+                    added.runs = [Run(added.entries, Shuffle())].copy
+                    cast(Bag, scope[name]).runs = lists.joined(made.type, start, added).runs
+
+    def _heeded(self, loop: ir.Each[Source], bag: Bag, scope: Scope) -> Bag:
+        """Without the items for which a turn does nothing. Where those stand makes no difference."""
+        match [each for each in loop.body if not isinstance(each, (ir.Note, ir.Spend))]:
+            case [ir.If(test=test, otherwise=[])] if free_names(test).isdisjoint(map(assigned, statements(loop.body))):
+                if lists.all_plain(bag) and not may_fail(test):
+                    heeded = [x for x in bag.entries if self.value(test, scope | {loop.name: x.item}) is not False]
+                    return Bag(bag.type, heeded, bag.most, no_order)
+        return bag
 
     def _picked(self, loop: ir.Each[Source], turns: Bag, scope: Scope) -> bool:
         """Turns that each add an item of one list to another are a hand, or a pool if the items are put back."""
