@@ -2,6 +2,8 @@
 
 from rulec.check.question import check_question
 from rulec.odds.engine import distribution
+from rulec.odds.solve.circuit.contest import first_solved
+from rulec.odds.solve.circuit.nodes import Unsupported
 from rulec.odds.solve.plan import Plan
 from support.random_rules import by_running
 
@@ -30,5 +32,25 @@ def by_each_method(game, question, monkeypatch):
 
 def eager_circuits(monkeypatch):
     """Even the smallest then seeks the states with one future, and changes its order on the way."""
-    for name, value in (("WORTH_A_LOOK", -(10**9)), ("WORTH_ANOTHER_ORDER", 0), ("SHORT_RUN", 100)):
-        monkeypatch.setattr(f"rulec.odds.solve.circuit.run.{name}", value)
+    eager = {
+        "joins.WORTH_A_LOOK": -(10**9),
+        "contest.WORTH_ANOTHER_ORDER": 0,
+        "contest.SHORT_RUN": 100,
+        "calls.FEW_LISTED": 0,
+        "plain_pools.FEWEST_DICE": 1,
+    }
+    for name, value in eager.items():
+        monkeypatch.setattr(f"rulec.odds.solve.circuit.{name}", value)
+
+
+def in_the_last_way(monkeypatch):
+    """Where a call can be traced in other ways, only the last of those is worked out."""
+
+    def last_solved(schedule, others):
+        try:
+            return first_solved([schedule, *others][-1], ())
+        except Unsupported:
+            return first_solved(schedule, ())
+
+    monkeypatch.setattr("rulec.odds.solve.circuit.calls.FEW_LISTED", 0)
+    monkeypatch.setattr("rulec.odds.solve.circuit.calls.first_solved", last_solved)

@@ -39,7 +39,7 @@ KINDS = {
             "[roll d4, roll d4, roll d2]",
             "draw 3 from [1, 2, 2, 3, 5]",
             "draw 2 from (0..3)",
-            "draw 2 from pool 3d3",
+            "draw 2 from (pool 3d3)",
             "highest(pool 3d3, 2)",
         ],
         ["{}", "-{}", "abs({} - 2)", "remainder({}, 2)", "{} * n", "min({}, n)"],
@@ -104,7 +104,9 @@ RESULTS = [
 
 def random_items(seed):
     random = Random(seed)
-    lists, keys, items = KINDS[random.choice(["chip", "chip", "chip", "int", "int", "hue", "bool", "tiles"])]
+    lists, keys, items = KINDS[kind := random.choice(["chip", "chip", "chip", "int", "int", "hue", "bool", "tiles"])]
+    # Truths have no highest.
+    changes, results = [[x for x in texts if kind != "bool" or "{best}" not in x] for texts in (CHANGES, RESULTS)]
 
     def filled(text, mark=""):
         words = {"a": "xs ys", "b": "xs ys", "best": "lowest highest", "op": "> >= <= == !=", "m": "1 2 n"}
@@ -118,7 +120,7 @@ def random_items(seed):
 
     lines = ["n = " + random.choice(["2", "roll d2"]), "score = 0", f"xs = {random.choice(lists)}"]
     lines.append("ys = " + random.choice([random.choice(lists), "xs", "xs - [" + items[0] + "]"]))
-    for at, change in enumerate(random.choices(CHANGES, k=random.randint(1, 3))):
+    for at, change in enumerate(random.choices(changes, k=random.randint(1, 3))):
         lines += filled(change, at).splitlines()
-    lines.append("return x: {}, y: {}".format(*map(filled, random.sample(RESULTS, 2))))
+    lines.append("return x: {}, y: {}".format(*map(filled, random.sample(results, 2))))
     return HEAD + "steps main\n" + "".join(f"  {line}\n" for line in lines)

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import cast
 
 from rulec.odds.analysis.liveness import ALL
 from rulec.odds.budget import BITS_PER_STEP, MAX_STEPS, Budget, TooLarge
 from rulec.odds.merge_states import Alike
 from rulec.odds.solve.circuit.chance import Host
+from rulec.odds.solve.circuit.contest import first_solved
 from rulec.odds.solve.circuit.lists import Bag, gathered
 from rulec.odds.solve.circuit.nodes import FacesAreRead, Node, OrderIsRead, Stop, Unsupported
+from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.solve.circuit.paths import DeadEnd
-from rulec.odds.solve.circuit.run import solved
-from rulec.odds.solve.circuit.schedule import Schedule, needed
+from rulec.odds.solve.circuit.schedule import Schedule
 from rulec.odds.solve.circuit.statements import Tracer
 from rulec.odds.solve.circuit.values import Function, Parts, attempted
+from rulec.odds.solve.circuit.ways import Way
 from rulec.odds.solve.plan import Plan
 from rulec.odds.weights import UNRESOLVED, Outcomes, State, Value, Weights, mapped
 from rulec.pack import types as t
@@ -38,9 +40,9 @@ LONG_TRACE = 150_000
 """One that is not even traced by then will take several times as long, and the machine is given as much."""
 SPARE_STEPS = 2_000_000
 """The most that it is given on such a chance."""
-FEW_COUNTS = 16
-FEW_STATES = 3_000
-"""A circuit that promises more, on more counts, is traced again with its cards in another order."""
+MOST_FACETS = 3
+FEW_LISTED = 10_000
+"""A call whose dice fall in more ways may be traced again, with the sizes of its pools guessed."""
 
 
 class _Overtaken(Exception):
@@ -71,7 +73,8 @@ class _Race(Budget):
             if self.done > LONG_TRACE and not self.circuit.ahead:
                 chance = 3 * cost
             self.listed = max(self.listed, self.circuit.listed)
-            likely = not self.misjudged and COMPILE_STEPS + self.listed * STEPS_PER_LISTED < MACHINE_SHARE * cost
+            stake = min(cost, 4 * self.circuit.ahead or cost)
+            likely = not self.misjudged and COMPILE_STEPS + self.listed * STEPS_PER_LISTED < MACHINE_SHARE * stake
             allowed = 3 * MACHINE_SHARE * cost if likely else chance
             if allowed > self.needed:
                 if self.machine_wins(allowed if likely else min(allowed, SPARE_STEPS)):
@@ -136,43 +139,41 @@ class Circuits:
     def _traced(self, plan: Plan, arguments: State, race: _Race) -> Outcomes | None:
         decks = dict(zip(plan.asked.decks, arguments[len(plan.function.parameters) :], strict=True))
         full = {deck for deck, left in decks.items() if left is None}
-        draws_ties, in_order, uses_up = False, False, True
+        way, outcomes = Way(), dict[Circuit, Function]()
 
-        def traced(facet: int) -> _Trace:
-            race.circuit = Tracer(self.host, race, plan.what, full, facet, in_order, uses_up)
-            race.circuit.draws_ties = draws_ties
-            return _Trace(race.circuit, plan, arguments)
+        def scheduled(tracer: Tracer) -> Schedule:
+            outcomes[tracer], roots = _result(tracer, plan, arguments)
+            return Schedule([*roots, *tracer.endings.checks], tracer, 0, True)
+
+        def others(first: Tracer, schedule: Schedule) -> Iterator[Schedule]:
+            for other in _other_ways(first, schedule):
+                with suppress(Unsupported, FacesAreRead):
+                    yield scheduled(Tracer(self.host, race, plan.what, other, full))
 
         while True:
+            race.circuit = tracer = Tracer(self.host, race, plan.what, way, full)
             try:
-                best = traced(0)
-                for facet in range(1, min(3, best.tracer.facets)):
-                    if best.promise > FEW_STATES:
-                        best = min(best, traced(facet), key=lambda each: each.promise)
-                race.circuit = best.tracer
-                return _odds(best, plan, race)
+                winner, found = first_solved(schedule := scheduled(tracer), others(tracer, schedule))
+                race.circuit = None
+                return _odds(cast(Tracer, winner), outcomes[winner], found, plan)
             except FacesAreRead:
-                uses_up = False
+                way = way._replace(uses_up=False)
             except OrderIsRead:
-                if in_order:
+                if way.in_order:
                     return None
-                draws_ties = not draws_ties and cast(Tracer, race.circuit).could_draw_ties
-                in_order = not draws_ties
+                draws_ties = tracer.met.ties and not way.draws_ties
+                way = way._replace(draws_ties=draws_ties, in_order=not draws_ties)
             except (Unsupported, RecursionError):
                 return None
 
 
-class _Trace:
-    def __init__(self, tracer: Tracer, plan: Plan, arguments: State) -> None:
-        self.tracer = tracer
-        self.outcome, roots = _result(tracer, plan, arguments)
-        self.roots = [*roots, *tracer.endings.checks]
-
-    @cached_property
-    def promise(self) -> float:
-        if sum([node.kind == "count" for node in needed(self.tracer, self.roots)]) <= FEW_COUNTS:
-            return 0
-        return Schedule(self.roots, self.tracer, 0, False).promise()
+def _other_ways(tracer: Tracer, schedule: Schedule) -> Iterator[Way]:
+    counts = [count for pool, counts in schedule.pools.items() if pool.cards for count in counts]
+    if any(count.pool.ranks[count.place] == count.pool.ranks[count.place - 1] for count in counts):
+        # Cards of one rank are told apart.
+        yield from [tracer.way._replace(facet=facet) for facet in range(1, min(MOST_FACETS, tracer.met.facets))]
+    if tracer.met.sizes and tracer.listed > FEW_LISTED:
+        yield tracer.way._replace(guesses=True)
 
 
 def _result(tracer: Tracer, plan: Plan, arguments: State) -> tuple[Function, list[Node]]:
@@ -201,14 +202,13 @@ def _result(tracer: Tracer, plan: Plan, arguments: State) -> tuple[Function, lis
     return tracer.bound(ending, [tracer.endings.why, *whole.parts], ["int", *whole.types])
 
 
-def _odds(trace: _Trace, plan: Plan, race: _Race) -> Outcomes:
-    tracer, demand = trace.tracer, plan.asked.demand
-    found, race.circuit = solved(tracer, trace.roots), None
+def _odds(tracer: Tracer, outcome: Function, found: Weights[State], plan: Plan) -> Outcomes:
+    demand = plan.asked.demand
     tracer.budget.spend(10 * len(found.values), plan.what)
     values: dict[Value, int] = {}
     lost: dict[Value, int] = {}
     for row, weight in found.values.items():
-        why, result = cast(tuple[int, Value], trace.outcome(*row))
+        why, result = cast(tuple[int, Value], outcome(*row))
         if why:
             lost[tracer.messages[why - 1]] = lost.get(tracer.messages[why - 1], 0) + weight
         elif isinstance(result, Stop):

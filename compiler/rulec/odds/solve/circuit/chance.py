@@ -23,6 +23,7 @@ from rulec.odds.solve.circuit.lists import Bag, Entry, pool_counts
 from rulec.odds.solve.circuit.nodes import Column, Node, Number, Stop, Unsupported
 from rulec.odds.solve.circuit.paths import DeadEnd
 from rulec.odds.solve.circuit.values import Function, are_known, attempted, support
+from rulec.odds.solve.circuit.ways import Way
 from rulec.odds.solve.flows import Act, Asked
 from rulec.odds.solve.plan import Planner
 from rulec.odds.weights import UNRESOLVED, Outcomes, State, Value, Weights
@@ -37,6 +38,7 @@ from rulec.runtime.values.die import Die
 MOST_CASES = 400
 """Of the arguments of one act of chance."""
 FACES = t.ListType("int")
+_NONE_TAKEN = ir.Apply(FACES, Op.LIST, ())
 _TOTAL, _PLACE = Act("total", [], []), Act("place", [], [])
 
 
@@ -51,8 +53,8 @@ class Host(Protocol):
 
 
 class Chance(Hands):
-    def __init__(self, host: Host, budget: Budget, what: str, full_decks: set[str], facet: int, in_order: bool) -> None:
-        super().__init__(host.planner, budget, what, full_decks, facet, in_order)
+    def __init__(self, host: Host, budget: Budget, what: str, way: Way, full_decks: set[str]) -> None:
+        super().__init__(host.planner, budget, what, way, full_decks)
         self.host = host
         self.alike = Counter[int]()
         """How many rolls have had each number of outcomes."""
@@ -69,7 +71,7 @@ class Chance(Hands):
             case ir.Pick():
                 return self.rolled(_picked, [self.value(source.rows, scope)], [source.rows.type])
             case ir.Place(items=items):
-                if type(source.taken) is ir.Apply and (place := self.place(self.value(items, scope), items.type)):
+                if source.taken == _NONE_TAKEN and (place := self.place(self.value(items, scope), items.type)):
                     return place
                 size = self.value(ir.Apply("int", Op.COUNT, (items,)), scope)
                 odds = partial(self._act, _PLACE)
@@ -150,7 +152,7 @@ class Chance(Hands):
         for kind in kinds:
             _, die, keeps = kind
             size = figure(lambda each: term.count if (term := _kinds(each).get(kind)) else 0)  # noqa: B023
-            pools.append(faces := self._faces(die, size))
+            pools.append(faces := self._faces(die, self.sized(size)))
             if keeps is not None:
                 kept = figure(lambda each: term.kept if (term := _kinds(each).get(kind)) else 0)  # noqa: B023
                 pools[-1] = lists.best(self, FACES, faces, kept, keeps)

@@ -20,6 +20,7 @@ from rulec.odds.solve.circuit.operations import NO_RULE, Operations, is_number
 from rulec.odds.solve.circuit.paths import DEAD
 from rulec.odds.solve.circuit.values import Function, are_known, item_type
 from rulec.pack.type_facts import present
+from rulec.runtime.values.compound import Choice, Row
 from rulec.runtime.values.dice import Dice
 
 Scope = dict[str, object]
@@ -51,6 +52,12 @@ class Expressions(Operations):
         arguments = [self.value(part, scope) for part in expr.arguments]
         if type(expr) is ir.Apply:
             if expr.op in _PLAIN and type(arguments[0]) is type(arguments[1]) is int:
+                return _PLAIN[expr.op](*arguments)
+            if (
+                expr.op in (Op.EQUAL, Op.NOT_EQUAL)
+                and type(arguments[0]) is type(arguments[1])
+                and isinstance(arguments[0], (Choice, Row))
+            ):
                 return _PLAIN[expr.op](*arguments)
             if Node in map(type, arguments) and not _takes_none(expr):
                 arguments = list(map(_narrowed, arguments, expr.arguments))

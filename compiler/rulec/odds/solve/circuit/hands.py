@@ -12,8 +12,18 @@ from rulec.odds.solve.circuit import changes, lists
 from rulec.odds.solve.circuit.expressions import Expressions
 from rulec.odds.solve.circuit.forms import form_of, high, low, negation, plus, within
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, Run, Shuffle, pool_counts
-from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool, TooManyCases, Unsupported
+from rulec.odds.solve.circuit.nodes import (
+    Form,
+    Node,
+    Number,
+    OrderIsRead,
+    Pool,
+    TooManyCases,
+    Unsupported,
+    reads_counts,
+)
 from rulec.odds.solve.circuit.values import as_bag
+from rulec.odds.solve.circuit.ways import Way
 from rulec.odds.solve.plan import Planner
 from rulec.pack import types as t
 from rulec.runtime.values.compound import Row
@@ -25,16 +35,10 @@ MOST_LENGTHS = 60
 
 
 class Hands(Expressions):
-    def __init__(
-        self, planner: Planner, budget: Budget, what: str, full_decks: set[str], facet: int, in_order: bool
-    ) -> None:
-        super().__init__(planner, budget, what)
+    def __init__(self, planner: Planner, budget: Budget, what: str, way: Way, full_decks: set[str]) -> None:
+        super().__init__(planner, budget, what, way)
         self.dealt: dict[str, list[Pool]] = {deck: [] for deck in full_decks}
         """The hands so far, of each deck that was full at the start."""
-        self.in_order = in_order
-        """Whether hands, and the lists that loops build, must keep their order."""
-        self.facet, self.facets = facet, 1
-        """By which of their fields cards stand together, and how many there are to choose from."""
 
     def hand(self, deck: str, size: object) -> Bag:
         """Only from a deck that was full and does not run out.
@@ -98,7 +102,11 @@ class Hands(Expressions):
         weights = [high(card.copies) for card in cards]
         lacks = [plus(weight, card.copies, -1) for weight, card in zip(weights, cards, strict=True)]
         # A place at which the list is sure of its count still needs a node for it.
-        gone = [[self.fixed(each)] for each in list(accumulate(lacks[:0:-1], plus))[::-1]] if any(lacks) else []
+        gone = (
+            [[self.fixed(each)] for each in list(accumulate(lacks[:0:-1], plus))[::-1]]
+            if sum(weights) > low(length)
+            else []
+        )
         pool, counts = pool_counts(self, most, ranks, weights, length, not put_back, gone)
         made = self._bag(kind, cards, counts, pool)
         made.part_of = None if put_back else source
@@ -109,12 +117,12 @@ class Hands(Expressions):
         entries = [Entry(card.item, n) for card, n in zip(cards, held, strict=True)]
 
         def arranged() -> Entries:
-            if not self.in_order:
+            if not self.way.in_order:
                 raise OrderIsRead
             return [Entry(self._only_item(one), 1, lists.size_of(self, one)) for one in self.turned_up(made)]
 
         made = Bag(kind, entries, pool.most, arranged if pool.most > 1 else None)
-        if not self.in_order and pool.most > 1:
+        if not self.way.in_order and pool.most > 1:
             runs = [Run(entries, Shuffle())]
             made.runs = lambda: runs
         return made
@@ -139,12 +147,19 @@ class Hands(Expressions):
         if len(cards) > MOST_FACES:
             raise Unsupported
         found = facets([card.item for card in cards])
-        self.facets, ranks = max(self.facets, len(found)), found[min(self.facet, len(found) - 1)]
+        self.met.facets, ranks = max(self.met.facets, len(found)), found[min(self.way.facet, len(found) - 1)]
         places = sorted(range(len(cards)), key=lambda at: (ranks[at], found[0][at]))
         return [cards[at] for at in places], sorted(ranks)
 
+    def sized(self, size: Number) -> Number:
+        """The size to roll a pool in."""
+        if not isinstance(size, Form) or not reads_counts(list(size.terms)):
+            return size
+        self.met.sizes = True
+        return self._guessed(size) if self.way.guesses else size
+
     def _guessed(self, size: Form) -> Number:
-        """Every size is tried and the wrong ones are dropped, so that a hand need not wait for those that size it."""
+        """Every size is tried and the wrong ones are dropped, so that a pool need not wait for those that size it."""
         node = self.node("roll", (), size.low, size.high)
         node.ways, node.total = {(): (range(size.low, size.high + 1), [1] * (size.high - size.low + 1))}, 1
         if not isinstance(wrong := negation(self.equal(form_of(node), size)), Form):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import cache
 from itertools import pairwise
 from math import comb
@@ -154,7 +155,7 @@ def is_plain(item: object) -> bool:
     """Whether it is known, and can stand for all that equal it."""
     if type(item) is int or item is None:
         return True
-    return isinstance(item, (int, str, tuple, Row, Per, Dice)) and not symbols_in((item,))
+    return isinstance(item, (int, str, tuple, Fraction, Row, Per, Dice)) and not symbols_in((item,))
 
 
 def all_plain(bag: Bag) -> bool:
@@ -344,6 +345,11 @@ def inserted(circuit: Circuit, entries: Entries, keep: int, highest: bool) -> li
         if len(places) < keep:
             places.append(item)
     return [(item, negation(circuit.between(item, absent, absent))) for item in places]
+
+
+def has_faces(entries: Entries) -> bool:
+    """Whether they are known numbers. Truths are not, as they have no number to spare for an item that is not there."""
+    return all(isinstance(x.item, int) for x in entries) and not {0, 1}.issuperset([x.item for x in entries])
 
 
 def face_at(circuit: Circuit, bag: Bag, position: Number) -> Number:

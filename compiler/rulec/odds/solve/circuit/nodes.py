@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import comb, lcm
 from typing import Literal, NamedTuple, TypeAlias, cast
 
@@ -124,15 +124,21 @@ def is_coded(node: Node) -> bool:
     return node.low == node.high and node.kind in ("function", "roll")
 
 
-def reads_before(roots: Sequence[Node], first: int) -> bool:
-    """Whether any of these depends on a node that was made before the `first`."""
+def _read_by(roots: Sequence[Node]) -> Iterator[Node]:
     found, seen = list(roots), set(roots)
     for node in found:
-        if node.id < first:
-            return True
+        yield node
         found += [operand for operand in node.operands if operand not in seen]
         seen.update(node.operands)
-    return False
+
+
+def reads_before(roots: Sequence[Node], first: int) -> bool:
+    """Whether any of these depends on a node that was made before the `first`."""
+    return any(node.id < first for node in _read_by(roots))
+
+
+def reads_counts(roots: Sequence[Node]) -> bool:
+    return any(node.kind == "count" for node in _read_by(roots))
 
 
 def dealt_before(count: Node) -> Sequence[Node]:

@@ -232,9 +232,7 @@ class Operations(Sorts):
         if isinstance(position, int) and bag.by_place:
             return entries[max(1, min(position, len(entries))) - 1].item
         hits = partial(lists.hits, self, bag, position)
-        # Truths have no number to spare for an item that is not there.
-        numbers = all(isinstance(x.item, int) for x in entries) and not {0, 1}.issuperset([x.item for x in entries])
-        if numbers and isinstance(position, int):
+        if isinstance(position, int) and lists.has_faces(entries):
             found: object = lists.face_at(self, bag, position)
         elif all(lists.is_plain(x.item) or (type(x.item) is Node and x.item.kind == "tied") for x in entries):
             return self.item_of(bag, hits())
@@ -266,7 +264,7 @@ class Operations(Sorts):
     def one_by_one(self, bag: Bag) -> Entries:
         """In order. A pool is taken by rank, for it has far fewer dice than it could have copies of each face."""
         entries = bag.arranged()
-        if not all(type(x.item) is int for x in entries) or sum([high(x.copies) for x in entries]) <= 2 * bag.most:
+        if not lists.has_faces(entries) or sum([high(x.copies) for x in entries]) <= 2 * bag.most:
             return entries
         size = size_of(self, bag)
         return [Entry(lists.face_at(self, bag, at), 1, self.at_least(size, at)) for at in range(1, bag.most + 1)]

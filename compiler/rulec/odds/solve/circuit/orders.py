@@ -22,10 +22,6 @@ Keyed = Iterable[tuple[list[tuple[Entry, object]], Shuffle | None]]
 
 
 class Sorts(Paths):
-    draws_ties = False
-    """Whether the order of items that tie is drawn, where all orders are equally likely."""
-    could_draw_ties = False
-
     def turned_up(self, hand: Bag) -> list[Bag]:
         """Its items one by one, in a random order."""
         raise NotImplementedError
@@ -88,8 +84,8 @@ class Sorts(Paths):
 
     def _untied(self, tied: Bag, shuffle: Shuffle | None) -> list[Entries]:
         size = lists.size_of(self, tied)
-        self.could_draw_ties |= bool(shuffle)
-        if shuffle and self.draws_ties:
+        self.met.ties |= bool(shuffle)
+        if shuffle and self.way.draws_ties:
             shuffle.drawn = True
             return [one.entries for one in self.turned_up(Bag(tied.type, tied.entries, high(size)))]
         # Each place holds one of these items, and nobody knows which. That is enough to read what they share.

@@ -16,6 +16,7 @@ from rulec.odds.solve.circuit.forms import high, negation, plus, same, within
 from rulec.odds.solve.circuit.lists import is_plain
 from rulec.odds.solve.circuit.nodes import Form, Node, Number, Stop, Unsupported
 from rulec.odds.solve.circuit.values import MOST_TABULATED, Function, Values, are_known, attempted
+from rulec.odds.solve.circuit.ways import Met, Way
 from rulec.odds.solve.plan import Planner
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
@@ -42,9 +43,10 @@ class Endings(NamedTuple):
 
 
 class Paths(Values):
-    def __init__(self, planner: Planner, budget: Budget, what: str) -> None:
+    def __init__(self, planner: Planner, budget: Budget, what: str, way: Way) -> None:
         super().__init__(budget, what)
         self.planner, self.program = planner, planner.program
+        self.way, self.met = way, Met()
         self.here: Number = True
         """Whether a run that entered this function comes to this statement."""
         self.outer: list[Number] = []

@@ -40,7 +40,8 @@ class Plainer:
         asked = {
             die: edges
             for die, edges in asked.items()
-            if 2 * len(edges) > die.high - die.low > 2 and len(die.ways[()][0]) == die.high - die.low + 1
+            # A size that is guessed has more ways than its total, and is no die.
+            if 2 * len(edges) > die.high - die.low > 2 and die.high - die.low + 1 == len(die.ways[()][0]) <= die.total
         }
         if len(asked) < FEWEST_DICE:
             return

@@ -25,11 +25,16 @@ class Schedule:
 
     def __init__(self, roots: Sequence[Node], circuit: Circuit, first: int, last_use: bool) -> None:
         """The nodes may be changed if this is their `last_use`."""
-        self.roots = roots
+        self.filters = {node: kept for node, kept in circuit.filters if node.id >= first}
+        self.circuit, self.roots = circuit, (roots := [*roots, *self.filters])
         self.terms: dict[Node, dict[Node, int]] = {}
         self.parts: dict[Node, Node] = {}
         """For a sum that goes on from an earlier one, that."""
-        self.nodes = needed(circuit, roots, first)
+        needed, nodes = set(roots), circuit.nodes[first:]
+        for node in reversed(nodes):
+            if node in needed:
+                needed.update(node.operands)
+        self.nodes = [node for node in nodes if node in needed]
         if any(node.kind == "tied" for node in self.nodes):
             raise OrderIsRead
         # The machine may be the better way, which should be known before an order is sought.
@@ -47,21 +52,19 @@ class Schedule:
         self._share_sums()
         self.windows = self._windows()
         self.falling, self.times = True, dict[Node, int]()
+        self.cost = 0.0
+        """Roughly, the states that it holds in this order."""
         self.tasks: list[tuple[Node, Node | None]] = []
 
     def in_each_order(self) -> Iterator[Schedule]:
         """The most promising first."""
-        for falling, times in self._ranked_orders():
+        for cost, falling, times in self._ranked_orders():
             made = copy(self)
             made.falling, made.times, made.terms = falling, times, dict(self.terms)
+            made.cost = cost
             made._unshare_sums()
             made.tasks = made._tasks()
             yield made
-
-    def promise(self) -> float:
-        """Roughly, the states that it would hold in its best order."""
-        bits = self._bits()
-        return min([self._cost(self._timed(counts), falling, bits) for falling, counts in self._orders()])
 
     def operands(self, node: Node) -> Sequence[Node] | dict[Node, int]:
         return self.terms.get(node) or node.operands
@@ -195,24 +198,21 @@ class Schedule:
                 times[node] = max(map(at, node.operands))
         return times
 
-    def _ranked_orders(self) -> Iterator[tuple[bool, dict[Node, int]]]:
+    def _ranked_orders(self) -> Iterator[tuple[float, bool, dict[Node, int]]]:
         if not self.pools:
-            yield True, self._timed([])
+            yield 0, True, self._timed([])
             return
         enough = ROWS_PER_EDGE * sum([len(node.operands) for node in self.nodes])
-        bits = self._bits()
+        # A wide number seldom has all its values beside those of the others, so it counts for less.
+        bits = {node: (2 + log2(size)) / 3 if (size := self._size(node)) > 1 else 0 for node in self.nodes}
         found: list[tuple[float, bool, dict[Node, int]]] = []
         for falling, counts in self._orders():
             times = self._timed(counts)
             if (cost := self._cost(times, falling, bits)) < enough:
-                yield falling, times
+                yield cost, falling, times
             else:
                 found.append((cost, falling, times))
-        yield from [each[1:] for each in sorted(found, key=lambda each: each[0])]
-
-    def _bits(self) -> dict[Node, float]:
-        """A wide number seldom has all its values beside those of the others, so it counts for less."""
-        return {node: (2 + log2(size)) / 3 if (size := self._size(node)) > 1 else 0 for node in self.nodes}
+        yield from sorted(found, key=lambda each: each[0])
 
     def _size(self, node: Node) -> int:
         if node.values:
@@ -276,14 +276,6 @@ class Schedule:
                     else:
                         begun[total] = [node]
         return tasks
-
-
-def needed(circuit: Circuit, roots: Sequence[Node], first: int = 0) -> list[Node]:
-    read, nodes = set(roots), circuit.nodes[first:]
-    for node in reversed(nodes):
-        if node in read:
-            read.update(node.operands)
-    return [node for node in nodes if node in read]
 
 
 def span(terms: dict[Node, int]) -> Window:

@@ -22,13 +22,13 @@ from rulec.odds.budget import Budget
 from rulec.odds.dice.totals import summed
 from rulec.odds.solve.circuit import lists
 from rulec.odds.solve.circuit.chance import Chance, Host
+from rulec.odds.solve.circuit.contest import solved
 from rulec.odds.solve.circuit.expressions import Scope
 from rulec.odds.solve.circuit.forms import high, low, negation, plus, same, total, within
 from rulec.odds.solve.circuit.hands import MOST_FACES, facets
 from rulec.odds.solve.circuit.lists import Bag, Entry, Run, Shuffle, no_order
 from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, OrderIsRead, Pool, Unsupported, reads_before
 from rulec.odds.solve.circuit.paths import DeadEnd
-from rulec.odds.solve.circuit.run import solved
 from rulec.odds.solve.circuit.turns import (
     Turn,
     counts,
@@ -42,6 +42,7 @@ from rulec.odds.solve.circuit.turns import (
     takes_any_order,
 )
 from rulec.odds.solve.circuit.values import are_known, as_bag
+from rulec.odds.solve.circuit.ways import Way
 from rulec.odds.weights import Outcomes, Weights
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
@@ -65,11 +66,9 @@ class _Splits:
 
 
 class Tracer(Chance):
-    def __init__(
-        self, host: Host, budget: Budget, what: str, full_decks: set[str], facet: int, in_order: bool, uses_up: bool
-    ) -> None:
-        super().__init__(host, budget, what, full_decks, facet, in_order)
-        self.own_from = 0 if uses_up else inf
+    def __init__(self, host: Host, budget: Budget, what: str, way: Way, full_decks: set[str]) -> None:
+        super().__init__(host, budget, what, way, full_decks)
+        self.own_from = 0 if way.uses_up else inf
         """The first node of a pool that a loop may use up. One from before a turn is shared by all equal turns."""
         self.frames: list[ir.Function[Source]] = []
         self.returns: list[tuple[Number, object]] = []
@@ -254,7 +253,7 @@ class Tracer(Chance):
         if not isinstance(again, Form):
             return not again
         roots = [self.exactly(again), *self.endings.checks[len(endings.checks) :]]
-        if reads_before(roots, first):
+        if self._reads_before(roots, first):
             return False
         found = solved(self, roots, first, last_use=False)
         if (1,) in found.values and len(found.values) == 1:
@@ -262,6 +261,9 @@ class Tracer(Chance):
         kept = 1 - Fraction(found.values.get((1,), 0), found.total)
         self.filters.append((self.made("filter", roots[:1], kind="filter"), kept))
         return True
+
+    def _reads_before(self, roots: Sequence[Node], first: int) -> bool:
+        return reads_before([*roots, *[node for node, _ in self.filters if node.id >= first]], first)
 
     def _as_any_turn(self, conditions: Sequence[Number], work: Callable[[], None]) -> None:
         outer, self.own_from = self.own_from, max(self.own_from, len(self.nodes))
@@ -297,16 +299,16 @@ class Tracer(Chance):
         outside = scope.keys() - {loop.name}
         if rolls and self._picked(loop, bag, scope):
             return
-        if rolls and not self.in_order and (found_hand := over_a_hand(loop)):
+        if rolls and not self.way.in_order and (found_hand := over_a_hand(loop)):
             deck, rest = found_hand
             if not self.planner.decks(rest.body) and accumulators(loop.body, outside) is not None:
                 self._each(rest, self.hand(deck, lists.size_of(self, bag)), scope, has_rolls(rest))
                 return
         plain = not rolls and not bag.arrange and all(same(entry.copies, 1) for entry in bag.entries)
         kinds = None if plain or self.planner.decks(loop.body) else accumulators(loop.body, outside)
-        if kinds is None or (self.in_order and "list" in kinds.values()):
+        if kinds is None or (self.way.in_order and "list" in kinds.values()):
             before, most, alike_before, why = self.listed, self.listed, self.alike.copy(), self.endings.why
-            any_order = bag.arrange and not self.in_order and not rolls and takes_any_order(loop, outside)
+            any_order = bag.arrange and not self.way.in_order and not rolls and takes_any_order(loop, outside)
             # Between the turns of a loop that gathers nothing, the machine merges its states.
             merges = rolls and not any(assigned(x) in scope for x in statements(loop.body) if appended_to(x))
             merges = merges and not self.planner.decks(loop.body)
@@ -356,7 +358,7 @@ class Tracer(Chance):
                 gained += [gains for gains, _ in found[0]]
                 alike.setdefault(found, []).append((copies, 1))
                 by_face += [found] * (not given)
-            elif len(given) < min(len(splits.met), MOST_SPLITS) and not self.in_order:
+            elif len(given) < min(len(splits.met), MOST_SPLITS) and not self.way.in_order:
                 # The turns are equal on each side of a test, as when the dice that miss a rolled target go again.
                 test = splits.met[len(given)]
                 for holds, side in ((False, negation(test)), (True, test)):
@@ -378,7 +380,8 @@ class Tracer(Chance):
             if alike or not ordered:
                 runs = [self.bag(gains[list(names).index(name)], "nothing").most for gains in gained]
                 made = self.bag(scope[name], "nothing")
-                most = min(made.most, most + bag.most * max(runs, default=0))
+                # A wrong guess at the number of turns may give more items than any run has.
+                most = made.most if self.way.guesses else min(made.most, most + bag.most * max(runs, default=0))
                 scope[name] = Bag(made.type, made.entries, most, no_order)
                 if shuffled and max(runs) == 1:
                     start = self.bag(at_first[name], made.type)
@@ -401,7 +404,7 @@ class Tracer(Chance):
             return False
         items, name, taken = found
         source, before = as_bag(value := self.value(items, scope), items.type), as_bag(scope[name], items.type)
-        if not (source and before) or (scope[taken] != () if taken else self.in_order or are_known([value])):
+        if not (source and before) or (scope[taken] != () if taken else self.way.in_order or are_known([value])):
             return False
         if not (hand := self.picked(items.type, source, lists.size_of(self, turns), not taken)):
             return False
@@ -449,14 +452,14 @@ class Tracer(Chance):
         turn = None
         # Pools that are added to a list are counted as one. As faces of a die, they would be every way to fall.
         pooled = isinstance(entry.copies, int) and any(isinstance(gain, Bag) and _is_rolled(gain) for gain in gains)
-        if not pooled and len(starts) == len(kinds) and not ended and self.endings is endings and not self.in_order:
+        if not pooled and len(starts) == len(kinds) and not ended and self.endings is endings and not self.way.in_order:
             turn = self._odds_of([self.whole(gain, "nothing") for gain in gains], first)
         self.endings, self.filters = endings, [each for each in self.filters if each[0].id < first]
         return turn
 
     def _odds_of(self, gains: list[object], first: int) -> Turn | None:
         roots = [gain for gain in gains if isinstance(gain, Node)]
-        if reads_before(roots, first) or len((found := solved(self, roots, first).reduced()).values) > MOST_FACES:
+        if self._reads_before(roots, first) or len((found := solved(self, roots, first).reduced()).values) > MOST_FACES:
             return None
         rows = [dict(zip(roots, row, strict=True)) for row in found.values]
         ways = [tuple([row[gain] if isinstance(gain, Node) else gain for gain in gains]) for row in rows]
@@ -485,7 +488,7 @@ class Tracer(Chance):
             return
         ranks = facets([gains[0] if gains else () for gains, _ in ways])[0]
         places = sorted(range(len(ways)), key=ranks.__getitem__)
-        _, shown = lists.pool_counts(self, count, sorted(ranks), [ways[at][1] for at in places], out_of)
+        _, shown = lists.pool_counts(self, self.sized(count), sorted(ranks), [ways[at][1] for at in places], out_of)
         for (gains, _), copies in zip(map(ways.__getitem__, places), shown, strict=True):
             self._accumulate(names, gains, copies, scope)
 

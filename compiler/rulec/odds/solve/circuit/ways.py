@@ -1,0 +1,28 @@
+"""The choices that are made before a call is traced. One that fails, or promises little, is traced again."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Way(NamedTuple):
+    uses_up: bool = True
+    """Whether a loop over a pool that nothing else reads rolls a die in each turn."""
+    draws_ties: bool = False
+    """Whether the order of items that tie in a sort is drawn, where all orders are equally likely."""
+    in_order: bool = False
+    """Whether hands, and the lists that loops build, keep their order."""
+    facet: int = 0
+    """By which of their fields cards stand together."""
+    guesses: bool = False
+    """Whether a pool whose size other pools decide is drawn beside those, in every size."""
+
+
+@dataclass
+class Met:
+    """What a trace has met on which the way has a bearing."""
+
+    ties: bool = False
+    facets: int = 1
+    sizes: bool = False
