@@ -39,6 +39,7 @@ def game():
         "spare_is_a_face(1)",
         "spare_is_a_face(0)",
         "none_then_rolled",
+        "higher_ones_lost",
         "first_truth",
         "blanks_again(2, 2)",
         "lead(box, 3)",
@@ -60,10 +61,8 @@ def game():
     ],
 )
 def test_each_way_has_the_odds_that_running_gives(game, question, monkeypatch):
-    if question == "omens_twice":
-        expected = by_each_method(game, question, monkeypatch)  # Running it may roll again for ever.
-    else:
-        expected = running(game, question)
+    # Running a draw from a table may roll again for ever.
+    expected = by_each_method(game, question, monkeypatch) if "omens_" in question else running(game, question)
     for way in WAYS:
         way(monkeypatch)
         assert by_each_method(game, question, monkeypatch) == expected

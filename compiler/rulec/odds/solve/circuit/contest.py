@@ -49,7 +49,7 @@ def first_solved(schedule: Schedule, others: Iterable[Schedule]) -> tuple[Circui
 
 def _in_turn(schedules: Iterable[Schedule]) -> Iterator[Schedule]:
     """The best order of each that promises more than those before it, then the second best, and so on."""
-    waiting, least = [], inf
+    waiting, least = list[Iterator[Schedule]](), inf
     for schedule in schedules:
         if (best := next(orders := schedule.in_each_order())).cost < least or not waiting:
             waiting.append(orders)

@@ -87,7 +87,8 @@ class Schedule:
                         del terms[each]
                     terms[part], self.parts[node] = by, part
                     break
-            alike.append(node)
+            if not node.constant:
+                alike.append(node)
 
     def _unshare_sums(self) -> None:
         """Sums that grow side by side and are only compared hold less whole: each then stops where it is settled."""
