@@ -94,10 +94,12 @@ class Hands(Expressions):
         except TooManyCases:
             return None
         length = lists.size_of(self, Bag(kind, cards, source.most))
-        most = self.times(self.at_least(length, 1), size) if put_back else self.extreme(size, length, False)
         if not cards or high(length) - low(length) > MOST_LENGTHS:
             return None
-        self.unless(negation(self.greater(size, most if put_back else length)))
+        self.unless(negation(self.greater(size, self.times(self.at_least(length, 1), size) if put_back else length)))
+        # No run draws more than the list has, but both sides of a branch are worked out.
+        size = self.sized(size)
+        most = self.times(self.at_least(length, 1), size) if put_back else self.extreme(size, length, False)
         cards, ranks = self._ranked(cards)
         weights = [high(card.copies) for card in cards]
         lacks = [plus(weight, card.copies, -1) for weight, card in zip(weights, cards, strict=True)]
@@ -131,15 +133,13 @@ class Hands(Expressions):
         """Each is a hand of one from what the others have left. Those that nobody looks at are never worked out."""
         if hand.most > MOST_IN_ORDER:
             raise OrderIsRead
-        # The machine may well see that the order makes no difference, so these count for nothing.
-        listed, self.listed = self.listed, 0
-        left, found = Bag(hand.type, hand.entries, hand.most), []
+        left, listed, found = Bag(hand.type, hand.entries, hand.most), self.listed, []
         for _ in range(hand.most):
             if not isinstance(one := self.under([False], self.picked, hand.type, left, 1, False), Bag):
                 raise OrderIsRead
+            self.listed = listed  # The machine may well see that the order makes no difference.
             left, one.part_of = changes.without(self, hand.type, left, one), hand
             found.append(one)
-        self.listed = listed
         return found
 
     def _ranked(self, cards: Sequence[Entry]) -> tuple[list[Entry], list[int]]:

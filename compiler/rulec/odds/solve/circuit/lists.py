@@ -181,16 +181,16 @@ def pool_counts(
     pool = Pool(given[0], ranks, weights, given[1], cards)
     if not most:
         return pool, [0] * len(weights)
-    listed = comb(most + len(weights) - 1, most)
-    # What gives a pool its size has mostly been read by then.
-    sized = (isinstance(size, Form) or pool.missing) and not pool.cards
-    circuit.listed = max(circuit.listed, SIZES_LISTED * listed) if sized else circuit.listed * listed
     reaching: list[Number] = [size]
     for place in range(1, len(weights)):
         operands = [*pool.given, *gone[place - 1]] if gone else pool.given
         pool.counts.append(node := circuit.node("count", operands, 0, most))
         node.pool, node.place = pool, place
         reaching.append(form_of(node))
+    listed = comb(most + len(weights) - 1, most)
+    # What gives a pool its size has mostly been read by then.
+    sized = (isinstance(size, Form) or pool.missing) and not pool.cards
+    circuit.listed = max(circuit.listed, SIZES_LISTED * listed) if sized else circuit.listed * listed
     return pool, [within(plus(more, fewer, -1), 0, most) for more, fewer in pairwise([*reaching, 0])]
 
 

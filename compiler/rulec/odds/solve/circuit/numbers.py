@@ -32,6 +32,8 @@ from rulec.odds.solve.circuit.forms import (
 from rulec.odds.solve.circuit.nodes import Form, Kind, Node, Number, Spread, TooManyCases, Unsupported, Window
 
 STEPS_PER_NODE = 40
+MANY_NODES = 5_000
+"""With each so many, a node costs as much again: they no longer fit in the processor's cache."""
 LARGEST = 1 << 60
 MOST_EVENT_SETS = 6
 MOST_CASES = 5_000
@@ -59,7 +61,7 @@ class Circuit:
     def node(self, kind: Kind, operands: Sequence[Node], least: int = 0, most: int = 0) -> Node:
         if most > LARGEST or least < -LARGEST:
             raise Unsupported
-        self.budget.spend(STEPS_PER_NODE + 2 * len(operands), self.what)
+        self.budget.spend(STEPS_PER_NODE * (1 + len(self.nodes) // MANY_NODES) + 2 * len(operands), self.what)
         self.nodes.append(node := Node(len(self.nodes), kind, operands, least, most))
         return node
 
@@ -89,7 +91,7 @@ class Circuit:
         if len(x.terms) == 1:
             return next(iter(x.terms.items()))
         if len(x.terms) > LONG_SUM:
-            self.budget.spend(6 * (len(x.terms) - LONG_SUM), self.what)
+            self.budget.spend(8 * (len(x.terms) - LONG_SUM), self.what)
         factor = gcd(*x.terms.values()) * (1 if x.terms[min(x.terms, key=lambda node: node.id)] > 0 else -1)
         least, most = (x.low, x.high) if factor > 0 else (x.high, x.low)
         terms = x.terms if factor == 1 else {node: each // factor for node, each in x.terms.items()}
