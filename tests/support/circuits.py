@@ -38,6 +38,7 @@ def eager_circuits(monkeypatch):
         "contest.SHORT_RUN": 100,
         "calls.FEW_LISTED": 0,
         "plain_pools.FEWEST_DICE": 1,
+        "schedule.MANY_ROLLS": 2,
     }
     for name, value in eager.items():
         monkeypatch.setattr(f"rulec.odds.solve.circuit.{name}", value)

@@ -26,6 +26,8 @@ KINDS = {
             f"draw (roll d3 - 1) from {BOX}",
             f"roll 2 from {BOX}",
             f"roll 3 from {BOX}",
+            "[chip(red, roll d2) for k in 1..2] + [chip(blue, roll d2) for k in 1..2]",
+            "[chip(red, roll d2), chip(blue, roll d2), chip(red, roll d3), chip(blue, roll d2)]",
             "[chip(shade, roll d2) for shade in hue for k in 1..(roll d2)]",
             "[chip(shade, face) for face in pool 2d2 for shade in [hue.red, blue] where face > 1 or shade == red]",
         ],
@@ -68,6 +70,12 @@ CHANGES = [
     "{a} = ({a} sorted by {key}) where {other} {op} {m}",
     "{a} = {best}({a} + {b}, {m})",
     "{a} -= {b}",
+    "marks = [1, 1, 1]\nfor one in {a}\n  marks[1 + min(2, abs({of_one}))] {mark}\nscore += marks[{m}] - marks[3]",
+    "marks = [2, 2]\nfor one in {a}\n  if {of_one} {op} marks[n]\n    marks[{m}] = {of_one}\nscore += sum(marks)",
+    "marks = [1, 1]\nfor one in {a}\n  marks[n] = max(marks[{m}], {of_one})\n  marks[{m}] {mark}\nscore += marks[2]",
+    "spare = 1\nnew = {a} where false\nfor one in {a}\n  if {of_one} {op} 1 and spare > 0\n    spare -= 1\n"
+    "    new += [{item}]\n  else\n    new += [one]\n{a} = new",
+    "one = first({a} where {key} == 1)\nif one != none\n  {a} = {a} - [one] + [{item}]",
     "for one in {a}\n  if {of_one} == 1\n    score = 2 * score + n\n    {b} -= [{item}]",
     "{b} = {a} sorted by {other}\n{a} = {a} sorted by {key}",
     "if count({a}) > {m}\n  {a} = {best}({a}, {m})",
@@ -111,6 +119,7 @@ def random_items(seed):
     def filled(text, mark=""):
         words = {"a": "xs ys", "b": "xs ys", "best": "lowest highest", "op": "> >= <= == !=", "m": "1 2 n"}
         chosen = {name: random.choice(options.split()) for name, options in words.items()}
+        chosen["mark"] = random.choice(["+= 2", "= 2", "= min(marks[2], n)"])
         key, other = random.choices(keys, k=2)
         read = random.choice([key, other]).format("one")
         text = text.format(

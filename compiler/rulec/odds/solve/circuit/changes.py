@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 
 from rulec.odds.solve.circuit.forms import MOST_STAIRS, high, negation, plus, same, total, within
 from rulec.odds.solve.circuit.lists import (
     Bag,
     Entries,
     Entry,
+    Run,
     all_numbers,
     all_plain,
     ascending,
@@ -24,6 +25,7 @@ from rulec.odds.solve.circuit.lists import (
 )
 from rulec.odds.solve.circuit.nodes import Form, Node, Number, TooManyCases
 from rulec.odds.solve.circuit.numbers import Circuit
+from rulec.odds.weights import Value
 from rulec.pack.types import Type
 
 MOST_SIDES = 8
@@ -59,9 +61,9 @@ def without(circuit: Circuit, type: Type, bag: Bag, taken: Bag) -> Bag:
     taken = _as_picked(circuit, bag, taken)
     counts, held = tallied(circuit, taken), taken.is_part_of(bag)
 
-    def less(entries: Entries) -> Entries:
+    def less(entries: Entries, owed: dict[Value, Number] | None = None) -> Entries:
         """One entry for each of theirs, so that a branch that takes nothing has the like."""
-        owed, kept = dict(counts), []
+        owed, kept = dict(counts) if owed is None else owed, []
         for entry in entries:
             left = shown(circuit, entry)
             for value, copies in spelled_out(circuit, [entry]):
@@ -83,6 +85,12 @@ def without(circuit: Circuit, type: Type, bag: Bag, taken: Bag) -> Bag:
             cut = within if held or taken.most == 1 else circuit.clamped
             left.append(Entry(face, cut(plus(copies, gone, -1), 0, high(copies))))
         made = _in_the_order_of([bag], Bag(type, left, bag.most, lambda: less(bag.arranged())))
+
+    def runs() -> list[Run]:
+        owed = dict(counts)
+        return [Run(less(entries, owed)) for entries, _ in bag.in_runs()]
+
+    made.runs = cache(runs) if bag.runs and made.arrange else None
     made.part_of = made.taken_from = bag
     return made
 
@@ -113,7 +121,7 @@ def either_list(circuit: Circuit, test: Form, first: Bag, second: Bag) -> Bag:
 def _either(circuit: Circuit, test: Form, first: Bag, second: Bag) -> Bag:
     related, most = first.is_part_of(second) or second.is_part_of(first), max(first.most, second.most)
 
-    def merged(ours: Entries, theirs: Entries) -> Entries:
+    def merged(ours: Entries, theirs: Entries, related: bool = related) -> Entries:
         pairs = list(zip(ours, theirs, strict=False))
         if _differ_in_places(ours, theirs):
             return [
@@ -132,6 +140,10 @@ def _either(circuit: Circuit, test: Form, first: Bag, second: Bag) -> Bag:
     def arranged() -> Entries:
         return merged(first.arranged(), second.arranged())
 
+    def runs() -> list[Run]:
+        pairs = zip_longest(first.in_runs(), second.in_runs(), fillvalue=Run(()))
+        return [Run(merged(ours.entries, theirs.entries, True)) for ours, theirs in pairs]
+
     type = first.type if second.type == "nothing" or (first.entries and first.type != "nothing") else second.type
     ordered = not (first.arrange or second.arrange)
     if (first.edited or second.edited) and ordered and all_numbers(first) and all_numbers(second):
@@ -139,9 +151,11 @@ def _either(circuit: Circuit, test: Form, first: Bag, second: Bag) -> Bag:
         if len(ours) == len(first.entries) == len(theirs) == len(second.entries):
             return edited(type, [circuit.chosen(test, x, y) for x, y in zip(ours, theirs, strict=True)])
     if (changed := _slightly_changed(circuit, test, first, second)) is not None:
-        return _in_the_order_of([first, second], Bag(type, changed, most, arranged))
-    made = Bag(type, merged(first.entries, second.entries), most, None if ordered else arranged)
-    apart = first.entries and second.entries and first.entries[0] is not second.entries[0]
+        made = _in_the_order_of([first, second], Bag(type, changed, most, arranged))
+    else:
+        made = Bag(type, merged(first.entries, second.entries), most, None if ordered else arranged)
+    made.runs = cache(runs) if made.arrange and first.runs and second.runs else None
+    apart = changed is None and first.entries and second.entries and first.entries[0] is not second.entries[0]
     if apart and len(made.entries) > len(first.entries) and first.sides + second.sides <= MOST_SIDES:
         made.fork, made.sides = lambda: (test, first, second), first.sides + second.sides
     return made

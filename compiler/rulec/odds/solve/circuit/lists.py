@@ -96,8 +96,12 @@ class Bag:
 
     def arranged(self) -> Entries:
         if self._arranged is None:
-            alike = all(is_plain(x.item) and x.item == self.entries[0].item for x in self.entries)
-            self._arranged = self.arrange() if self.arrange and not alike else self.entries
+            # An unknown order makes no difference among equal items.
+            runs = [entries for entries, _ in self.runs()] if self.runs and not self.head else [self.entries]
+            if not self.arrange or all(map(_are_alike, runs)):
+                self._arranged = [entry for entries in runs for entry in entries]
+            else:
+                self._arranged = self.arrange()
         return self._arranged
 
     def in_runs(self) -> list[Run]:
@@ -112,7 +116,7 @@ class Bag:
         """`singly` is whether each entry is changed without regard to the others."""
         made = Bag(type, change(self.entries), self.most, self.arrange and (lambda: change(self.arranged())))
         if self.runs and singly:
-            made.runs = lambda: [Run(change(entries), shuffle) for entries, shuffle in self.in_runs()]
+            made.runs = cache(lambda: [Run(change(entries), shuffle) for entries, shuffle in self.in_runs()])
         if fork := self.fork:
 
             def side(bag: Bag) -> Bag:
@@ -135,6 +139,10 @@ class Bag:
             for entry in self.arranged():
                 self._before.append(within(plus(self._before[-1], shown(circuit, entry)), 0, self.most))
         return self._before
+
+
+def _are_alike(entries: Entries) -> bool:
+    return len(entries) < 2 or all(is_plain(x.item) and x.item == entries[0].item for x in entries)
 
 
 def shown(circuit: Circuit, entry: Entry) -> Number:
@@ -205,7 +213,7 @@ def joined(type: Type, first: Bag, second: Bag) -> Bag:
         taken = {shuffle for _, shuffle in ours}
         return ours + [Run(entries, None if shuffle in taken else shuffle) for entries, shuffle in second.in_runs()]
 
-    made.runs = runs if arrange else None
+    made.runs = cache(runs) if arrange else None
     return made
 
 

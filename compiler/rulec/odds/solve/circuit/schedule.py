@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import reduce
 from itertools import accumulate
-from math import log2
+from math import inf, log2
 from operator import or_
 
 from rulec.odds.solve.circuit.nodes import FacesAreRead, Kind, Node, OrderIsRead, Pool, Window
@@ -16,6 +16,7 @@ from rulec.odds.solve.circuit.plain_pools import Plainer
 FOLDS = ("sum", "max", "min")
 """The nodes whose operands can be taken in any order."""
 STEPS_PER_EDGE = 10
+MANY_ROLLS = 8
 ROWS_PER_EDGE = 4
 """An order is good enough if it promises fewer states than this for each operand: to seek a better costs as much."""
 
@@ -189,9 +190,21 @@ class Schedule:
                     groups.update(dict.fromkeys(joined, joined))
         return list({id(group): group for group in groups.values()}.values())
 
-    def _timed(self, counts: list[Node]) -> dict[Node, int]:
-        """Rolls come first, as each stays apart until it is read. All else comes as soon as it can."""
+    def _orders_of_rolls(self) -> list[list[Node]]:
+        """As they are written, and as the result asks for them. That takes each die through all the loops over it."""
         rolls = [node for node in self.nodes if node.kind == "roll" and not node.operands]
+        if len(rolls) < MANY_ROLLS:
+            return [rolls]
+        asked, pending = dict[Node, None](), [*self.roots[::-1]]
+        while pending:
+            if (node := pending.pop()) not in asked:
+                asked[node] = None
+                pending += sorted(node.operands, key=lambda each: -each.id)
+        wanted = set(rolls)
+        return [rolls, *[found for found in [[node for node in asked if node in wanted]] if found != rolls]]
+
+    def _timed(self, rolls: list[Node], counts: list[Node]) -> dict[Node, int]:
+        """Rolls come first, as each stays apart until it is read. All else comes as soon as it can."""
         times = {node: time for time, node in enumerate(rolls + counts)}
         at = times.__getitem__
         for node in self.nodes:
@@ -200,15 +213,16 @@ class Schedule:
         return times
 
     def _ranked_orders(self) -> Iterator[tuple[float, bool, dict[Node, int]]]:
-        if not self.pools:
-            yield 0, True, self._timed([])
+        each_rolls = self._orders_of_rolls()
+        if not self.pools and len(each_rolls) < 2:
+            yield inf, True, self._timed(each_rolls[0], [])
             return
         enough = ROWS_PER_EDGE * sum([len(node.operands) for node in self.nodes])
         # A wide number seldom has all its values beside those of the others, so it counts for less.
         bits = {node: (2 + log2(size)) / 3 if (size := self._size(node)) > 1 else 0 for node in self.nodes}
         found: list[tuple[float, bool, dict[Node, int]]] = []
-        for falling, counts in self._orders():
-            times = self._timed(counts)
+        for falling, counts, rolls in ((*order, rolls) for order in self._orders() for rolls in each_rolls):
+            times = self._timed(rolls, counts)
             if (cost := self._cost(times, falling, bits)) < enough:
                 yield cost, falling, times
             else:

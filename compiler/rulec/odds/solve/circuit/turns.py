@@ -9,13 +9,15 @@ from msgspec.structs import replace
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
-from rulec.ir.walk import expressions, free_names, inside_changed, statements
+from rulec.ir.walk import assigned, expressions, free_names, inside_changed, statements
 from rulec.odds.analysis.accumulators import accumulators
-from rulec.odds.analysis.trees import Body, Source, Statement, locals_read
+from rulec.odds.analysis.trees import Body, Source, Statement, is_among, locals_read
 from rulec.odds.weights import Value
 from rulec.pack import types as t
+from rulec.pack.type_facts import is_whole
 
 _SEARCHES = (Op.IN, Op.SUBTRACT_LISTS)
+_ACCUMULATING = (Op.ADD, Op.SUBTRACT, Op.MAX, Op.MIN)
 _RANKINGS = (Op.LESS, Op.AT_MOST, Op.GREATER, Op.AT_LEAST)
 Turn = tuple[tuple[tuple[tuple[Value, ...], int], ...], int]
 """The ways to each set of gains in one turn, and the ways of all."""
@@ -68,20 +70,61 @@ def _bare(expr: ir.Expr) -> ir.Expr:
 
 
 def takes_any_order(loop: ir.Each[Source], outer: Container[str]) -> bool:
-    """Whether it only adds to the items of lists and to the members of `per` values, beside plain sums."""
+    """Whether it only accumulates, in plain variables or in the items of lists and the members of `per` values."""
 
-    def as_sum(statement: Statement) -> Statement:
-        match statement:
-            case ir.Let(value=ir.Apply(op=Op.WITH_ITEM | Op.WITH_MEMBER, arguments=[whole, key, ir.Apply() as new])):
-                match new.op, new.arguments:
-                    case Op.ADD | Op.SUBTRACT, [ir.Apply(op=Op.ITEM | Op.MEMBER) as old, gain]:
-                        if old.arguments == (whole, key) and new.type == "int":
-                            read = ir.Apply(t.ListType("nothing"), Op.LIST, (key, gain))
-                            return replace(statement, value=ir.Apply("int", Op.ADD, (whole, read)))
-        return inside_changed(statement, lambda body: list(map(as_sum, body)))
-
-    kinds = accumulators(list(map(as_sum, loop.body)), outer)
+    kinds = accumulators(_as_plain(loop.body), outer)
     return kinds is not None and "list" not in kinds.values()
+
+
+def _as_plain(body: Body) -> Body:
+    """With each change to a part of a value written as a change to a number. Only its shape is of use."""
+    body, made = [each for each in body if type(each) is not ir.Note], list[Statement]()
+    for at, each in enumerate(body):
+        match each:
+            case ir.If(test=ir.Apply(op=op, arguments=sides), then=then, otherwise=[]) if op in _RANKINGS:
+                # `if x > best[k]`, then `best[k] = x`.
+                more, less = sides if op in (Op.GREATER, Op.AT_LEAST) else sides[::-1]
+                inside = [x for x in then if type(x) is not ir.Note]
+                options = [(Op.MAX, less, more), (Op.MIN, more, less)]
+                alone = 0 < len(inside) < 3 and all((assigned(x) or "")[:1] == "%" for x in inside[:-1])
+                stored = _stored(inside) if alone and type(inside[0]) is ir.Let else None
+                options = [x for x in options if stored and x[2] == stored[0]]
+            case _:
+                stored, options = _stored(body[max(0, at - 1) : at + 1]), []
+                if (
+                    stored
+                    and type(new := stored[0]) is ir.Apply
+                    and new.op in _ACCUMULATING
+                    and len(new.arguments) == 2
+                ):
+                    pairs = (new.arguments, new.arguments[::-1])[: 1 if new.op is Op.SUBTRACT else 2]
+                    options = [(new.op, old, gain) for old, gain in pairs]
+        for op, old, gain in options:
+            assert stored
+            if (
+                type(old) is ir.Apply
+                and old.op in (Op.ITEM, Op.MEMBER)
+                and old.arguments in stored[2]
+                and is_whole(gain.type)
+            ):
+                whole, key = old.arguments
+                read = ir.Apply(t.ListType("nothing"), Op.LIST, (key, gain))
+                made.append(replace(stored[1], value=ir.Apply("int", op, (whole, read))))
+                break
+        else:
+            made.append(inside_changed(each, _as_plain))
+    return made
+
+
+def _stored(body: Body) -> tuple[ir.Expr, ir.Let, list[tuple[ir.Expr, ir.Expr]]] | None:
+    """If the last statement sets a part of a value: to what, that statement, and the ways to name the part."""
+    match body[-1], body[0]:
+        case ir.Let(value=ir.Apply(op=Op.WITH_ITEM | Op.WITH_MEMBER, arguments=[whole, key, new])) as let, before:
+            held = (
+                [before.value] if type(before) is ir.Let and is_among(key, {before.name} - free_names(before)) else []
+            )
+            return new, let, [(whole, each) for each in (key, *held)]
+    return None
 
 
 def has_rolls(loop: ir.Each[Source] | ir.Loop[Source]) -> bool:
