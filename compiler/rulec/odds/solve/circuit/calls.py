@@ -172,7 +172,7 @@ def _other_ways(tracer: Tracer, schedule: Schedule) -> Iterator[Way]:
     if any(count.pool.ranks[count.place] == count.pool.ranks[count.place - 1] for count in counts):
         # Cards of one rank are told apart.
         yield from [tracer.way._replace(facet=facet) for facet in range(1, min(MOST_FACETS, tracer.met.facets))]
-    if tracer.met.sizes and tracer.listed > FEW_LISTED:
+    if tracer.met.sizes and not tracer.met.chained_sizes and tracer.listed > FEW_LISTED:
         yield tracer.way._replace(guesses=True)
 
 

@@ -90,7 +90,7 @@ def without(circuit: Circuit, type: Type, bag: Bag, taken: Bag) -> Bag:
         owed = dict(counts)
         return [Run(less(entries, owed)) for entries, _ in bag.in_runs()]
 
-    made.runs = cache(runs) if bag.runs and made.arrange else None
+    made.runs = runs if bag.runs and made.arrange else None
     made.part_of = made.taken_from = bag
     return made
 
@@ -154,7 +154,7 @@ def _either(circuit: Circuit, test: Form, first: Bag, second: Bag) -> Bag:
         made = _in_the_order_of([first, second], Bag(type, changed, most, arranged))
     else:
         made = Bag(type, merged(first.entries, second.entries), most, None if ordered else arranged)
-    made.runs = cache(runs) if made.arrange and first.runs and second.runs else None
+    made.runs = runs if made.arrange and first.runs and second.runs else None
     apart = changed is None and first.entries and second.entries and first.entries[0] is not second.entries[0]
     if apart and len(made.entries) > len(first.entries) and first.sides + second.sides <= MOST_SIDES:
         made.fork, made.sides = lambda: (test, first, second), first.sides + second.sides

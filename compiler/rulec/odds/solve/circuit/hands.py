@@ -20,7 +20,7 @@ from rulec.odds.solve.circuit.nodes import (
     Pool,
     TooManyCases,
     Unsupported,
-    reads_counts,
+    pools_read,
 )
 from rulec.odds.solve.circuit.values import as_bag
 from rulec.odds.solve.circuit.ways import Way
@@ -96,6 +96,8 @@ class Hands(Expressions):
         length = lists.size_of(self, Bag(kind, cards, source.most))
         if not cards or high(length) - low(length) > MOST_LENGTHS:
             return None
+        if put_back and sum([not (x.plain or x.cards) for x in pools_read([card.copies for card in cards])]) > 1:
+            raise Unsupported  # A list that is rolled from itself time after time has few states, as the machine finds.
         self.unless(negation(self.greater(size, self.times(self.at_least(length, 1), size) if put_back else length)))
         # No run draws more than the list has, but both sides of a branch are worked out.
         size = self.sized(size)
@@ -153,9 +155,10 @@ class Hands(Expressions):
 
     def sized(self, size: Number) -> Number:
         """The size to roll a pool in."""
-        if not isinstance(size, Form) or not reads_counts(list(size.terms)):
+        if not isinstance(size, Form) or not (pools := pools_read([size])):
             return size
         self.met.sizes = True
+        self.met.chained_sizes |= any(isinstance(pool.size, Node) and pool.size.kind != "roll" for pool in pools)
         return self._guessed(size) if self.way.guesses else size
 
     def _guessed(self, size: Form) -> Number:

@@ -92,12 +92,13 @@ class Bag:
         self.image: tuple[object, Callable[[object], object]] | None = None
         """If it has one item for each of another list: that list, and what gives the item."""
         self._before: list[Number] | None = None
+        self._runs: list[Run] = []
         self._arranged: Entries | None = None
 
     def arranged(self) -> Entries:
         if self._arranged is None:
             # An unknown order makes no difference among equal items.
-            runs = [entries for entries, _ in self.runs()] if self.runs and not self.head else [self.entries]
+            runs = [entries for entries, _ in self.in_runs()] if self.runs and not self.head else [self.entries]
             if not self.arrange or all(map(_are_alike, runs)):
                 self._arranged = [entry for entries in runs for entry in entries]
             else:
@@ -106,7 +107,8 @@ class Bag:
 
     def in_runs(self) -> list[Run]:
         if self.runs:
-            return self.runs()
+            self._runs = self._runs or self.runs()
+            return self._runs
         try:
             return [Run([entry]) for entry in self.arranged()]
         except OrderIsRead:
@@ -116,7 +118,7 @@ class Bag:
         """`singly` is whether each entry is changed without regard to the others."""
         made = Bag(type, change(self.entries), self.most, self.arrange and (lambda: change(self.arranged())))
         if self.runs and singly:
-            made.runs = cache(lambda: [Run(change(entries), shuffle) for entries, shuffle in self.in_runs()])
+            made.runs = lambda: [Run(change(entries), shuffle) for entries, shuffle in self.in_runs()]
         if fork := self.fork:
 
             def side(bag: Bag) -> Bag:
@@ -213,7 +215,7 @@ def joined(type: Type, first: Bag, second: Bag) -> Bag:
         taken = {shuffle for _, shuffle in ours}
         return ours + [Run(entries, None if shuffle in taken else shuffle) for entries, shuffle in second.in_runs()]
 
-    made.runs = cache(runs) if arrange else None
+    made.runs = runs if arrange else None
     return made
 
 
@@ -307,7 +309,7 @@ def gathered(circuit: Circuit, bag: Bag) -> Bag:
     if not all(is_plain(x) if bag.arrange else type(x) is int for x in items) or len(set(items)) == len(items):
         return bag
     made = Bag(bag.type, [Entry(*each) for each in tallied(circuit, bag).items()], bag.most, bag.arranged)
-    made.part_of, made.runs = bag, bag.runs
+    made.part_of, made.runs = bag, bag.in_runs if bag.runs else None
     return made
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import comb, lcm
 from typing import Literal, NamedTuple, TypeAlias, cast
 
@@ -137,8 +137,9 @@ def reads_before(roots: Sequence[Node], first: int) -> bool:
     return any(node.id < first for node in _read_by(roots))
 
 
-def reads_counts(roots: Sequence[Node]) -> bool:
-    return any(node.kind == "count" for node in _read_by(roots))
+def pools_read(numbers: Iterable[Number]) -> set[Pool]:
+    roots = [node for each in numbers if isinstance(each, Form) for node in each.terms]
+    return {node.pool for node in _read_by(roots) if node.kind == "count"}
 
 
 def dealt_before(count: Node) -> Sequence[Node]:

@@ -212,12 +212,12 @@ class Operations(Sorts):
     def _first(self, bag: Bag, otherwise: Callable[[], object]) -> object:
         sides: list[object] = []
 
-        def noted(work: Callable[[], object]) -> object:
-            sides.append(work())
-            return sides[-1]
+        def noted(side: object) -> object:
+            sides.append(side)
+            return side
 
         there = self.at_least(size_of(self, bag), 1)
-        found = self.branched(there, partial(noted, partial(self._item, bag, 1)), partial(noted, otherwise))
+        found = self.branched(there, lambda: noted(self._item(bag, 1)), lambda: noted(otherwise()))
         match found, sides:
             case Form(), [Form(among=Among() as among), int(other)]:
                 found = copied(found)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -29,7 +28,6 @@ class Sorts(Paths):
     def sorted_by(self, type: Type, bag: Bag, keys: Bag, key_of: Callable[[object], object] | None) -> Bag:
         """With `key_of`, the order of the list itself is read only where keys tie."""
 
-        @cache
         def runs() -> list[Run]:
             keyed = list(_keyed(self, bag, key_of) if key_of else _side_by_side(bag, keys))
             placed = [
@@ -45,17 +43,16 @@ class Sorts(Paths):
             placed.sort(key=itemgetter(0, 1))
             return [Run([x for _, _, x in run], keyed[at][1]) for (_, at), run in groupby(placed, itemgetter(0, 1))]
 
-        places = cache(lambda: self._places(runs(), bag.most))
+        places: list[list[Entries]] = []
+        heads: dict[int, Bag] = {}
 
-        @cache
         def head(length: int) -> Bag:
-            found = Bag(
-                type,
-                self._in_a_row([x for run in places() for place in run[:length] for x in place], bag.most),
-                bag.most,
-            )
-            found.part_of = made
-            return found
+            if length not in heads:
+                places[:] = places or self._places(made.in_runs(), bag.most)
+                entries = [entry for run in places for place in run[:length] for entry in place]
+                heads[length] = Bag(type, self._in_a_row(entries, bag.most), bag.most)
+                heads[length].part_of = made
+            return heads[length]
 
         made = Bag(type, bag.entries, bag.most, lambda: head(bag.most).entries)
         made.runs, made.part_of, made.head = runs, bag, head

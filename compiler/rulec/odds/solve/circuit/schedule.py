@@ -227,7 +227,10 @@ class Schedule:
                 yield cost, falling, times
             else:
                 found.append((cost, falling, times))
-        yield from sorted(found, key=lambda each: each[0])
+        found.sort(key=lambda each: each[0])
+        # The direction is what the costs misjudge most, so the best of each comes before the rest.
+        turned = [each for each in found if each[1] != found[0][1]][:1]
+        yield from [*found[:1], *turned, *[each for each in found[1:] if not (turned and each is turned[0])]]
 
     def _size(self, node: Node) -> int:
         if node.values:

@@ -26,3 +26,5 @@ class Met:
     ties: bool = False
     facets: int = 1
     sizes: bool = False
+    chained_sizes: bool = False
+    """Whether a pool has its size from one that has its own from a third. The guesses would multiply."""
