@@ -40,6 +40,7 @@ def game():
         "spare_is_a_face(0)",
         "none_then_rolled",
         "higher_ones_lost",
+        *[f"none_ruled_out({way})" for way in (1, 2, 3, 4)],
         "first_truth",
         "blanks_again(2, 2)",
         "first_blank_again(2, 2)",

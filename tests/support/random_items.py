@@ -70,6 +70,8 @@ CHANGES = [
     "{a} = ({a} sorted by {key}) where {other} {op} {m}",
     "{a} = {best}({a} + {b}, {m})",
     "{a} -= {b}",
+    "one = first({a} where {key} {op} {m})\nif one != none\n  {b} = {best}({b} + [one], 3)",
+    "{b} = [one for one in [first({a}), first({b} where {key} {op} {m})] where one != none]",
     "marks = [1, 1, 1]\nfor one in {a}\n  marks[1 + min(2, abs({of_one}))] {mark}\nscore += marks[{m}] - marks[3]",
     "marks = [2, 2]\nfor one in {a}\n  if {of_one} {op} marks[n]\n    marks[{m}] = {of_one}\nscore += sum(marks)",
     "marks = [1, 1]\nfor one in {a}\n  marks[n] = max(marks[{m}], {of_one})\n  marks[{m}] {mark}\nscore += marks[2]",

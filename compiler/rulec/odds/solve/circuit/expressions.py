@@ -18,7 +18,7 @@ from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, size_of
 from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, OrderIsRead, Unsupported
 from rulec.odds.solve.circuit.operations import NO_RULE, Operations, is_number
 from rulec.odds.solve.circuit.paths import DEAD
-from rulec.odds.solve.circuit.values import Function, are_known, item_type
+from rulec.odds.solve.circuit.values import Function, are_known, item_type, lacks_none
 from rulec.pack.type_facts import present
 from rulec.runtime.values.compound import Choice, Row
 from rulec.runtime.values.dice import Dice
@@ -171,5 +171,4 @@ def _takes_none(expr: ir.Apply) -> bool:
 
 def _narrowed(value: object, tree: ir.Expr) -> object:
     """Where the type of what may be none says that it is not, a test has ruled that out."""
-    there = present(tree.type) == tree.type and tree.type not in ("none", "nothing")
-    return value.maybe[1] if there and type(value) is Node and value.maybe else value
+    return value.maybe[1] if type(value) is Node and value.maybe and lacks_none(tree.type) else value

@@ -21,7 +21,7 @@ from rulec.odds.solve.circuit.forms import (
     total,
     within,
 )
-from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool, Spread, Unsupported
+from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool, Spread, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.weights import Value
 from rulec.pack.types import Type
@@ -295,11 +295,13 @@ def tallied(circuit: Circuit, bag: Bag) -> dict[Value, Number]:
     return bag.tally
 
 
-def ascending(items: list[Value]) -> list[Value]:
-    """As they are if they have no order, which the rules then cannot ask for."""
+def ascending(items: list[Value], must: bool = False) -> list[Value]:
+    """As they are if they have no order, unless they `must` have one."""
     try:
         return [*sorted(cast(list[int], items))]
-    except TypeError:
+    except (TypeError, ValueError):
+        if must:
+            raise TooManyCases from None
         return items
 
 
@@ -323,7 +325,10 @@ def best(circuit: Circuit, type: Type, bag: Bag, keep: Number, highest: bool) ->
         made = Bag(type, bag.entries, most, lambda: entries) if low(keep) >= bag.most else Bag(type, entries, most)
         made.by_place = True
         return made
-    counts = list(tallied(circuit, bag).items())[:: -1 if highest else 1]
+    tally = tallied(circuit, bag)
+    # A none is there only in runs that a test has ruled out.
+    faces = ascending([face for face in tally if face is not None], must=True)
+    counts = [(face, tally[face]) for face in faces[:: -1 if highest else 1]]
     if low(keep) >= bag.most:
         made = Bag(type, [Entry(*each) for each in counts], most)
         made.part_of = bag

@@ -253,7 +253,7 @@ class Operations(Sorts):
         spread = [each for each in spread if high(each[1])] or spread[-1:]
         if all(isinstance(item, int) for item, _ in spread):
             return by_face(cast(list[tuple[int, Number]], spread))
-        if not (isinstance(kind, t.RecordType) and len(spread) > 1 and are_known([item for item, _ in spread])):
+        if not (isinstance(kind, t.RecordType) and len(spread) > 1 and all(isinstance(x, Record) for x, _ in spread)):
             return self.among(spread)
         rows = cast(list[tuple[Record, Number]], spread)
         parts = [self._one([(x[at], there) for x, there in rows], each.type) for at, each in enumerate(kind.fields)]

@@ -38,9 +38,12 @@ class Sorts(Paths):
                 for value, holds in ([(key, 1)] if are_known([key]) else self.cases(key))
             ]
             unknown = sum([not lists.is_plain(entry.item) for _, _, entry in placed])
-            if len(placed) > lists.MOST_ENTRIES or unknown > MOST_UNKNOWN or any(key is None for key, _, _ in placed):
+            if len(placed) > lists.MOST_ENTRIES or unknown > MOST_UNKNOWN:
                 raise Unsupported
-            placed.sort(key=itemgetter(0, 1))
+            try:
+                placed.sort(key=itemgetter(0, 1))
+            except (TypeError, ValueError):
+                raise Unsupported from None  # A key is none in runs that a test has ruled out.
             return [Run([x for _, _, x in run], keyed[at][1]) for (_, at), run in groupby(placed, itemgetter(0, 1))]
 
         places: list[list[Entries]] = []

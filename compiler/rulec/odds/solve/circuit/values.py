@@ -83,7 +83,7 @@ def attempted(function: Function, arguments: Sequence[object]) -> object:
         return Stop(str(error))
     except LimitExceeded:
         raise Unsupported from None
-    except (RulesError, TypeError, AttributeError, LookupError):
+    except (RulesError, TypeError, ValueError, AttributeError, LookupError):
         return Stop(None)
 
 
@@ -227,7 +227,11 @@ class Values(Circuit):
             return list(zip(value.values, [first, *truths], strict=True))
         if not isinstance(value, Parts):
             return super().cases(value)
-        parts = list(map(self.cases, value.parts))
+        # A none in a field that has no such value is there only in runs that a test has ruled out.
+        parts = [
+            [case for case in self.cases(part) if case[0] is not None or part is None or not lacks_none(kind)]
+            for part, kind in zip(value.parts, value.types, strict=True)
+        ]
         if prod(map(len, parts)) > MOST_TABULATED:
             raise TooManyCases
         self.budget.spend(30 * prod(map(len, parts)), self.what)
@@ -316,6 +320,10 @@ class Values(Circuit):
 
     def unless(self, test: Number, why: str | None = None) -> None:
         self.stopped(why, negation(test))
+
+
+def lacks_none(kind: t.Type) -> bool:
+    return present(kind) == kind and kind not in ("none", "nothing")
 
 
 def _may_be_none(value: object) -> bool:
