@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import cast
 
 from rulec.odds.analysis.liveness import ALL
 from rulec.odds.budget import BITS_PER_STEP, MAX_STEPS, Budget, TooLarge
 from rulec.odds.merge_states import Alike
 from rulec.odds.solve.circuit.chance import Host
-from rulec.odds.solve.circuit.lists import Bag, OrderIsRead, gathered
-from rulec.odds.solve.circuit.nodes import FacesAreRead, Stop, Unsupported
+from rulec.odds.solve.circuit.contest import first_solved
+from rulec.odds.solve.circuit.lists import Bag, gathered
+from rulec.odds.solve.circuit.nodes import FacesAreRead, Node, OrderIsRead, Stop, Unsupported
+from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.solve.circuit.paths import DeadEnd
-from rulec.odds.solve.circuit.run import solved
+from rulec.odds.solve.circuit.schedule import Schedule
 from rulec.odds.solve.circuit.statements import Tracer
-from rulec.odds.solve.circuit.values import Parts, attempted
+from rulec.odds.solve.circuit.values import Function, Parts, attempted
+from rulec.odds.solve.circuit.ways import Way
 from rulec.odds.solve.plan import Plan
 from rulec.odds.weights import UNRESOLVED, Outcomes, State, Value, Weights, mapped
 from rulec.pack import types as t
@@ -32,8 +36,13 @@ COMPILE_STEPS = 30_000
 STEPS_PER_LISTED = 20
 LONG_RUN = 1_000_000
 """From here on the machine is tried however it looks, for a small share."""
+LONG_TRACE = 150_000
+"""One that is not even traced by then will take several times as long, and the machine is given as much."""
 SPARE_STEPS = 2_000_000
 """The most that it is given on such a chance."""
+MOST_FACETS = 3
+FEW_LISTED = 10_000
+"""A call whose dice fall in more ways may be traced again, with the sizes of its pools guessed."""
 
 
 class _Overtaken(Exception):
@@ -59,11 +68,13 @@ class _Race(Budget):
         if self.done > self.next_check and self.circuit:
             cost = self.done + self.circuit.ahead
             # A circuit that is nearly done is not interrupted on a mere chance.
-            chance = min(cost // 3, (self.circuit.ahead or self.done) // 2 + steps) * (
-                self.misjudged or self.done > LONG_RUN
-            )
+            chance = min(cost // 3, (self.circuit.ahead or self.done) // 2 + steps)
+            chance *= self.misjudged or self.done > LONG_RUN
+            if self.done > LONG_TRACE and not self.circuit.ahead:
+                chance = 3 * cost
             self.listed = max(self.listed, self.circuit.listed)
-            likely = not self.misjudged and COMPILE_STEPS + self.listed * STEPS_PER_LISTED < MACHINE_SHARE * cost
+            stake = min(cost, 4 * self.circuit.ahead or cost)
+            likely = not self.misjudged and COMPILE_STEPS + self.listed * STEPS_PER_LISTED < MACHINE_SHARE * stake
             allowed = 3 * MACHINE_SHARE * cost if likely else chance
             if allowed > self.needed:
                 if self.machine_wins(allowed if likely else min(allowed, SPARE_STEPS)):
@@ -82,7 +93,8 @@ class _Race(Budget):
                 wanted = budget.done - before
                 budget.done -= budget.unpaid * (budget.done > budget.limit)
                 raise
-        self.needed = max(3 * steps, 2 * wanted) if steps < wanted and steps < SPARE_STEPS else 10 * MAX_STEPS
+        more = min(max(3 * steps, 2 * wanted), max(SPARE_STEPS - 1, wanted))
+        self.needed = more if steps < wanted and steps < SPARE_STEPS else 10 * MAX_STEPS
         return False
 
 
@@ -127,22 +139,45 @@ class Circuits:
     def _traced(self, plan: Plan, arguments: State, race: _Race) -> Outcomes | None:
         decks = dict(zip(plan.asked.decks, arguments[len(plan.function.parameters) :], strict=True))
         full = {deck for deck, left in decks.items() if left is None}
-        in_order, uses_up = False, True
+        way, outcomes = Way(), dict[Circuit, Function]()
+
+        def scheduled(tracer: Tracer) -> Schedule:
+            outcomes[tracer], roots = _result(tracer, plan, arguments)
+            return Schedule([*roots, *tracer.endings.checks], tracer, 0, True)
+
+        def others(first: Tracer, schedule: Schedule) -> Iterator[Schedule]:
+            for other in _other_ways(first, schedule):
+                with suppress(Unsupported, FacesAreRead):
+                    yield scheduled(Tracer(self.host, race, plan.what, other, full))
+
         while True:
-            race.circuit = tracer = Tracer(self.host, race, plan.what, full, in_order, uses_up)
+            race.circuit = tracer = Tracer(self.host, race, plan.what, way, full)
             try:
-                return _odds(tracer, plan, arguments)
+                winner, found = first_solved(schedule := scheduled(tracer), others(tracer, schedule))
+                race.circuit = None
+                return _odds(cast(Tracer, winner), outcomes[winner], found, plan)
             except FacesAreRead:
-                uses_up = False
+                way = way._replace(uses_up=False)
             except OrderIsRead:
-                if in_order:
+                if way.in_order:
                     return None
-                in_order = True
+                draws_ties = tracer.met.ties and not way.draws_ties
+                way = way._replace(draws_ties=draws_ties, in_order=not draws_ties)
             except (Unsupported, RecursionError):
                 return None
 
 
-def _odds(tracer: Tracer, plan: Plan, arguments: State) -> Outcomes:
+def _other_ways(tracer: Tracer, schedule: Schedule) -> Iterator[Way]:
+    counts = [count for pool, counts in schedule.pools.items() if pool.cards for count in counts]
+    if any(count.pool.ranks[count.place] == count.pool.ranks[count.place - 1] for count in counts):
+        # Cards of one rank are told apart.
+        yield from [tracer.way._replace(facet=facet) for facet in range(1, min(MOST_FACETS, tracer.met.facets))]
+    if tracer.met.sizes and not tracer.met.chained_sizes and tracer.listed > FEW_LISTED:
+        yield tracer.way._replace(guesses=True)
+
+
+def _result(tracer: Tracer, plan: Plan, arguments: State) -> tuple[Function, list[Node]]:
+    """Why a run has ended and what it gives, as a function of some nodes."""
     kind, demand = plan.result_type, plan.asked.demand
     try:
         value = tracer.result(plan.function.name, arguments)
@@ -164,8 +199,11 @@ def _odds(tracer: Tracer, plan: Plan, arguments: State) -> Outcomes:
     def ending(why: int, *parts: object) -> tuple[int, object]:
         return why, Stop(None) if Stop in map(type, parts) else attempted(whole.make, parts)
 
-    outcome, roots = tracer.bound(ending, [tracer.endings.why, *whole.parts], ["int", *whole.types])
-    found = solved(tracer, [*roots, *tracer.endings.checks])
+    return tracer.bound(ending, [tracer.endings.why, *whole.parts], ["int", *whole.types])
+
+
+def _odds(tracer: Tracer, outcome: Function, found: Weights[State], plan: Plan) -> Outcomes:
+    demand = plan.asked.demand
     tracer.budget.spend(10 * len(found.values), plan.what)
     values: dict[Value, int] = {}
     lost: dict[Value, int] = {}

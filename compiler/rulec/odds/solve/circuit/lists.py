@@ -3,26 +3,34 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from math import comb
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, cast
 
-from rulec.odds.solve.circuit.forms import MOST_STAIRS, form_of, high, low, negation, plus, ranked, same, total, within
-from rulec.odds.solve.circuit.nodes import Form, Node, Number, Pool, Unsupported
+from rulec.odds.solve.circuit.forms import (
+    as_table,
+    form_of,
+    high,
+    low,
+    negation,
+    plus,
+    ranked,
+    total,
+    within,
+)
+from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool, Spread, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.numbers import Circuit
+from rulec.odds.weights import Value
 from rulec.pack.types import Type
+from rulec.runtime.values.compound import Per, Row, symbols_in
+from rulec.runtime.values.dice import Dice
 
 MOST_ENTRIES = 5_000
 SIZES_LISTED = 4
 """A pool whose size is rolled is listed about so many times over."""
-MOST_SIDES = 8
-"""Of forks within forks, which may double the work with each."""
-
-
-class OrderIsRead(Unsupported):
-    """Of a list that was taken as a multiset."""
 
 
 class Entry(NamedTuple):
@@ -33,6 +41,19 @@ class Entry(NamedTuple):
 
 
 Entries = Sequence[Entry]
+
+
+class Shuffle:
+    """Marks items of which any order is as likely as any other. Only one sort may draw that order."""
+
+    drawn = False
+
+
+class Run(NamedTuple):
+    """Entries that stand together in an unknown order."""
+
+    entries: Entries
+    shuffle: Shuffle | None = None
 
 
 def no_order() -> NoReturn:
@@ -53,29 +74,65 @@ class Bag:
             raise Unsupported
         self.type, self.entries, self.most, self.arrange = type, entries, most, arrange
         self.size: Number | None = None
-        self.tally: dict[int, Number] | None = None
+        self.tally: dict[Value, Number] | None = None
         self.fork: Callable[[], tuple[Number, Bag, Bag]] | None = None
         """If it is one list or another, which share nothing: the test, and those."""
         self.part_of: Bag | None = None
         """A list that has all its items."""
+        self.taken_from: Bag | None = None
+        """That list, if it is just what is left of it, in the same order."""
         self.pool: Pool | None = None
         """If it is just the dice of one pool, face by face: that."""
         self.sides = 1
         """How many lists it may be, through forks within forks."""
+        self.runs: Callable[[], list[Run]] | None = None
+        """What is known of its order: one run after another."""
+        self.head: Callable[[int], Bag] | None = None
+        """A plainer list, which is the same in so many of its first places."""
+        self.image: tuple[object, Callable[[object], object]] | None = None
+        """If it has one item for each of another list: that list, and what gives the item."""
         self._before: list[Number] | None = None
+        self._runs: list[Run] = []
         self._arranged: Entries | None = None
 
     def arranged(self) -> Entries:
         if self._arranged is None:
-            self._arranged = self.arrange() if self.arrange else self.entries
+            # An unknown order makes no difference among equal items.
+            runs = [entries for entries, _ in self.in_runs()] if self.runs and not self.head else [self.entries]
+            if not self.arrange or all(map(_are_alike, runs)):
+                self._arranged = [entry for entries in runs for entry in entries]
+            else:
+                self._arranged = self.arrange()
         return self._arranged
 
-    def changed(self, type: Type, change: Callable[[Entries], Entries]) -> Bag:
+    def in_runs(self) -> list[Run]:
+        if self.runs:
+            self._runs = self._runs or self.runs()
+            return self._runs
+        try:
+            return [Run([entry]) for entry in self.arranged()]
+        except OrderIsRead:
+            return [Run(self.entries)]
+
+    def changed(self, type: Type, change: Callable[[Entries], Entries], singly: bool = True) -> Bag:
+        """`singly` is whether each entry is changed without regard to the others."""
         made = Bag(type, change(self.entries), self.most, self.arrange and (lambda: change(self.arranged())))
+        if self.runs and singly:
+            made.runs = lambda: [Run(change(entries), shuffle) for entries, shuffle in self.in_runs()]
         if fork := self.fork:
-            made.fork = cache(lambda: (fork()[0], fork()[1].changed(type, change), fork()[2].changed(type, change)))
+
+            def side(bag: Bag) -> Bag:
+                return bag.changed(type, change, singly)
+
+            made.fork = cache(lambda: (fork()[0], side(fork()[1]), side(fork()[2])))
             made.sides = self.sides
         return made
+
+    def is_part_of(self, other: Bag) -> bool:
+        part: Bag | None = self
+        while part and part is not other:
+            part = part.part_of
+        return part is other
 
     def before(self, circuit: Circuit) -> list[Number]:
         """How many items stand before each entry, and then how many there are."""
@@ -84,6 +141,10 @@ class Bag:
             for entry in self.arranged():
                 self._before.append(within(plus(self._before[-1], shown(circuit, entry)), 0, self.most))
         return self._before
+
+
+def _are_alike(entries: Entries) -> bool:
+    return len(entries) < 2 or all(is_plain(x.item) and x.item == entries[0].item for x in entries)
 
 
 def shown(circuit: Circuit, entry: Entry) -> Number:
@@ -100,8 +161,15 @@ def all_numbers(bag: Bag) -> bool:
     return all(isinstance(entry.item, (int, Form)) for entry in bag.entries)
 
 
-def all_known(bag: Bag) -> bool:
-    return all(type(entry.item) is int for entry in bag.entries)
+def is_plain(item: object) -> bool:
+    """Whether it is known, and can stand for all that equal it."""
+    if type(item) is int or item is None:
+        return True
+    return isinstance(item, (int, str, tuple, Fraction, Row, Per, Dice)) and not symbols_in((item,))
+
+
+def all_plain(bag: Bag) -> bool:
+    return all(is_plain(entry.item) for entry in bag.entries)
 
 
 def is_pool(bag: Bag) -> bool:
@@ -110,117 +178,66 @@ def is_pool(bag: Bag) -> bool:
 
 
 def pool_counts(
-    circuit: Circuit, size: Number, ranks: Sequence[int], weights: Sequence[int], source: int | list[Pool]
-) -> list[Number]:
+    circuit: Circuit, size: Number, ranks: Sequence[int], weights: Sequence[int], ways: Number, cards: bool = False,
+    gone: Sequence[Sequence[Node]] = (),
+) -> tuple[Pool, list[Number]]:  # fmt: skip
     """How many dice show each face, as differences of how many show it or more. Faces that are read alike cancel.
 
-    The `source` is the ways for a die to fall, or the hands that a deck has dealt, which this one joins.
+    For each place after the first, `gone` has what adds up to the weight that is missing from there on.
     """
-    most = high(size)
+    most = max(0, high(size))
+    size = within(size, 0, most) if most else 0
+    given = [circuit.exactly(each) if isinstance(each, Form) else each for each in (size, ways)]
+    pool = Pool(given[0], ranks, weights, given[1], cards)
     if not most:
-        return [0] * len(weights)
-    size = within(size, 0, most)
-    ways = source if isinstance(source, int) else None
-    pool = Pool(circuit.exactly(size) if isinstance(size, Form) else size, ranks, weights, ways)
-    if isinstance(source, list):
-        pool.earlier = source.copy()
-        source.append(pool)
-    listed = comb(most + len(weights) - 1, most)
-    # What gives a pool its size has mostly been read by then.
-    sized = isinstance(size, Form) and not pool.cards
-    circuit.listed = max(circuit.listed, SIZES_LISTED * listed) if sized else circuit.listed * listed
+        return pool, [0] * len(weights)
     reaching: list[Number] = [size]
     for place in range(1, len(weights)):
-        given = [pool.size] if isinstance(pool.size, Node) else []
-        pool.counts.append(node := circuit.node("count", given + [x.counts[place - 1] for x in pool.earlier], 0, most))
+        operands = [*pool.given, *gone[place - 1]] if gone else pool.given
+        pool.counts.append(node := circuit.node("count", operands, 0, most))
         node.pool, node.place = pool, place
         reaching.append(form_of(node))
-    return [within(plus(more, fewer, -1), 0, most) for more, fewer in pairwise([*reaching, 0])]
+    listed = comb(most + len(weights) - 1, most)
+    # What gives a pool its size has mostly been read by then.
+    sized = (isinstance(size, Form) or pool.missing) and not pool.cards
+    circuit.listed = max(circuit.listed, SIZES_LISTED * listed) if sized else circuit.listed * listed
+    return pool, [within(plus(more, fewer, -1), 0, most) for more, fewer in pairwise([*reaching, 0])]
 
 
 def joined(type: Type, first: Bag, second: Bag) -> Bag:
     entries = [*first.entries, *second.entries]
     arrange = (first.arrange or second.arrange) and (lambda: [*first.arranged(), *second.arranged()])
-    return Bag(type, entries, first.most + second.most, arrange)
+    made = Bag(type, entries, first.most + second.most, arrange)
 
+    def runs() -> list[Run]:
+        # A list that is joined to itself repeats its order.
+        ours = first.in_runs()
+        taken = {shuffle for _, shuffle in ours}
+        return ours + [Run(entries, None if shuffle in taken else shuffle) for entries, shuffle in second.in_runs()]
 
-def edited(type: Type, items: Sequence[object]) -> Bag:
-    made = Bag(type, [Entry(item) for item in items], len(items))
-    made.edited = True
+    made.runs = runs if arrange else None
     return made
 
 
-def either_list(circuit: Circuit, test: Number, first: Bag, second: Bag) -> Bag:
-    def merged(ours: Entries, theirs: Entries) -> Entries:
-        if _differ_in_places(ours, theirs):
-            assert isinstance(test, Form)
-            return [
-                Entry(circuit.chosen(test, number(a.item), number(b.item)), circuit.chosen(test, a.copies, b.copies))
-                for a, b in zip(ours, theirs, strict=True)
-            ]
-        pairs = enumerate(zip(ours, theirs, strict=False))
-        shared = next((at for at, (a, b) in pairs if a is not b), min(len(ours), len(theirs)))
-        entries = list(ours[:shared])
-        for holds, rest in ((test, ours[shared:]), (negation(test), theirs[shared:])):
-            gated = cache(lambda gate, holds=holds: circuit.both(holds, gate))
-            entries += [Entry(item, copies, gated(gate)) for item, copies, gate in rest]
-        return entries
+def repeated(circuit: Circuit, type: Type, bag: Bag, copies: Number) -> Bag:
+    def scaled(entries: Entries) -> Entries:
+        return [Entry(item, circuit.times(copies, each), gate) for item, each, gate in entries]
 
-    arrange = (first.arrange or second.arrange) and (lambda: merged(first.arranged(), second.arranged()))
-    type = first.type if second.type == "nothing" or (first.entries and first.type != "nothing") else second.type
-    if isinstance(test, Form) and (first.edited or second.edited) and not arrange:
-        ours, theirs = [[x.item for x in bag.entries if x[1:] == (1, 1)] for bag in (first, second)]
-        if (
-            len(ours) == len(first.entries) == len(theirs) == len(second.entries)
-            and all_numbers(first)
-            and all_numbers(second)
-        ):
-            items = [circuit.chosen(test, number(x), number(y)) for x, y in zip(ours, theirs, strict=True)]
-            return edited(type, items)
-    if (changed := _slightly_changed(circuit, test, first, second)) is not None:
-        return Bag(type, changed, max(first.most, second.most), lambda: merged(first.arranged(), second.arranged()))
-    made = Bag(type, merged(first.entries, second.entries), max(first.most, second.most), arrange)
-    apart = first.entries and second.entries and first.entries[0] is not second.entries[0]
-    apart = apart and not _differ_in_places(first.entries, second.entries)
-    if apart and first.sides + second.sides <= MOST_SIDES:
-        made.fork, made.sides = lambda: (test, first, second), first.sides + second.sides
-    return made
+    if high(copies) < 2:
+        return bag.changed(type, scaled)
+    return Bag(type, scaled(bag.entries), bag.most * high(copies), no_order if bag.most > 1 else None)
 
 
-def _slightly_changed(circuit: Circuit, test: Number, first: Bag, second: Bag) -> Entries | None:
-    """One entry for each face, if they are one pool before and after some of its dice were taken out or put in."""
-    if not (isinstance(test, Form) and all_numbers(first) and all_numbers(second)):
-        return None
-    if not all(any(isinstance(entry.copies, Form) for entry in bag.entries) for bag in (first, second)):
-        return None
-    items = [number(entry.item) for entry in (*first.entries, *second.entries)]
-    if any(high(item) - low(item) > MOST_STAIRS for item in items) or not _nodes(first) & _nodes(second):
-        return None
-    ours, theirs, most = tallied(circuit, first), tallied(circuit, second), max(first.most, second.most)
-    faces = sorted(ours.keys() | theirs.keys(), reverse=True)
-    gains = list(accumulate([plus(ours.get(face, 0), theirs.get(face, 0), -1) for face in faces], plus))
-    if any(isinstance(gain, Form) and any(node.kind == "count" for node in gain.terms) for gain in gains):
-        return None
-    gained = [0, *[circuit.gated(test, gain) for gain in gains]]
-    return [
-        Entry(face, within(total([(theirs.get(face, 0), 1), (more, 1), (fewer, -1)]), 0, most))
-        for face, (fewer, more) in zip(faces, pairwise(gained), strict=True)
-    ]
+def flattened(circuit: Circuit, type: Type, bag: Bag, as_list: Callable[[object], Bag]) -> Bag:
+    def flat(entries: Entries) -> Bag:
+        made = Bag(type, [], 0)
+        for entry in entries:
+            made = joined(type, made, repeated(circuit, type, as_list(entry.item), shown(circuit, entry)))
+        return made
 
-
-def _nodes(bag: Bag) -> set[Node]:
-    return {node for entry in bag.entries if isinstance(entry.copies, Form) for node in entry.copies.terms}
-
-
-def _differ_in_places(ours: Entries, theirs: Entries) -> bool:
-    """Whether they are one list of numbers, before and after a change to some of its counts or some of its items."""
-    pairs = list(zip(ours, theirs, strict=False))
-    if len(ours) != len(theirs) or not all(type(x.item) in (int, Form) and x.gate == 1 for x in (*ours, *theirs)):
-        return False
-    if all(a.copies == b.copies == 1 for a, b in pairs):
-        return len(pairs) > 2 and sum([not same(a.item, b.item) for a, b in pairs]) == 1
-    faces = all(type(a.item) is int and a.item == b.item for a, b in pairs)
-    return faces and any(isinstance(a.copies, Form) and same(a.copies, b.copies) for a, b in pairs)
+    made = flat(bag.entries)
+    made.most = min(made.most, bag.most * max([as_list(entry.item).most for entry in bag.entries], default=0))
+    return Bag(type, made.entries, made.most, lambda: flat(bag.arranged()).arranged()) if bag.arrange else made
 
 
 def added_up(circuit: Circuit, bag: Bag, score: Callable[[object], Number]) -> Number:
@@ -243,55 +260,75 @@ def size_of(circuit: Circuit, bag: Bag) -> Number:
     return bag.size
 
 
-def _spelled_out(circuit: Circuit, entries: Entries) -> Iterable[tuple[object, Number]]:
-    """Each unknown number as every value that it can have."""
+def spelled_out(circuit: Circuit, entries: Entries) -> Iterable[tuple[Value, Number]]:
+    """Each unknown item as every value that it can have."""
     for entry in entries:
         item, copies = entry.item, shown(circuit, entry)
-        if not isinstance(item, Form):
+        if is_plain(item):
             yield item, copies
-        elif item.high - item.low > MOST_ENTRIES:
-            raise Unsupported
-        else:
-            for value in range(item.low, item.high + 1):
-                yield value, circuit.times(copies, circuit.between(item, value, value))
+            continue
+        table = as_table(copies) if isinstance(copies, Form) else None
+        for value, holds in circuit.cases(item):
+            if high(there := circuit.times(_given(holds, table, copies), holds)):
+                yield value, there
 
 
-def tallied(circuit: Circuit, bag: Bag) -> dict[int, Number]:
-    """How often each number stands in a list, ascending."""
+def _given(truth: Number, table: tuple[Node, list[int]] | None, x: Number) -> Number:
+    """A number where a truth holds. If both are read off one roll, that is often known."""
+    if table and isinstance(truth, Form) and (own := as_table(truth)) and own[0] is table[0]:
+        found = {value for value, holds in zip(table[1], own[1], strict=True) if holds}
+        return found.pop() if len(found) == 1 else x
+    return x
+
+
+def tallied(circuit: Circuit, bag: Bag) -> dict[Value, Number]:
+    """How often each item stands in a list, ascending."""
     if bag.tally is not None:
         return bag.tally
-    parts: dict[int, list[Number]] = {}
-    for value, copies in _spelled_out(circuit, bag.entries):
-        assert isinstance(value, int)
-        parts.setdefault(value, []).append(copies)
+    parts: dict[Value, list[tuple[Number, int]]] = {}
+    for value, copies in spelled_out(circuit, bag.entries):
+        parts.setdefault(value, []).append((copies, 1))
     bag.tally = {
-        value: some[0] if len(some) == 1 else within(total([(each, 1) for each in some]), 0, bag.most)
-        for value, some in sorted(parts.items())
+        value: some[0][0] if len(some := parts[value]) == 1 else within(total(some), 0, bag.most)
+        for value in ascending([*parts])
     }
     return bag.tally
 
 
+def ascending(items: list[Value], must: bool = False) -> list[Value]:
+    """As they are if they have no order, unless they `must` have one."""
+    try:
+        return [*sorted(cast(list[int], items))]
+    except (TypeError, ValueError):
+        if must:
+            raise TooManyCases from None
+        return items
+
+
 def gathered(circuit: Circuit, bag: Bag) -> Bag:
-    """With one entry for each number, so that what is done to it does not hold where its copies came from."""
+    """With one entry for each item, so that what is done to it does not hold where its copies came from."""
     items = [entry.item for entry in bag.entries]
-    if not all(type(item) is int for item in items) or len(set(items)) == len(items):
+    if not all(is_plain(x) if bag.arrange else type(x) is int for x in items) or len(set(items)) == len(items):
         return bag
     made = Bag(bag.type, [Entry(*each) for each in tallied(circuit, bag).items()], bag.most, bag.arranged)
-    made.part_of = bag
+    made.part_of, made.runs = bag, bag.in_runs if bag.runs else None
     return made
 
 
 def best(circuit: Circuit, type: Type, bag: Bag, keep: Number, highest: bool) -> Bag:
-    """The highest or lowest of some numbers, the best first."""
+    """The highest or lowest of some items, the best first."""
     most = max(0, min(bag.most, high(keep)))
-    unknown = any(isinstance(entry.item, Form) for entry in bag.entries)
+    unknown = any(isinstance(entry.item, Form) for entry in bag.entries) and all_numbers(bag)
     if unknown and (most < 2 or all(high(entry.copies) < 2 for entry in bag.entries)):
         places = enumerate(inserted(circuit, bag.entries, most, highest))
         entries = [Entry(item, 1, circuit.both(there, circuit.at_least(keep, at + 1))) for at, (item, there) in places]
         made = Bag(type, bag.entries, most, lambda: entries) if low(keep) >= bag.most else Bag(type, entries, most)
         made.by_place = True
         return made
-    counts = list(tallied(circuit, bag).items())[:: -1 if highest else 1]
+    tally = tallied(circuit, bag)
+    # A none is there only in runs that a test has ruled out.
+    faces = ascending([face for face in tally if face is not None], must=True)
+    counts = [(face, tally[face]) for face in faces[:: -1 if highest else 1]]
     if low(keep) >= bag.most:
         made = Bag(type, [Entry(*each) for each in counts], most)
         made.part_of = bag
@@ -325,6 +362,11 @@ def inserted(circuit: Circuit, entries: Entries, keep: int, highest: bool) -> li
     return [(item, negation(circuit.between(item, absent, absent))) for item in places]
 
 
+def has_faces(entries: Entries) -> bool:
+    """Whether they are known numbers. Truths are not, as they have no number to spare for an item that is not there."""
+    return all(isinstance(x.item, int) for x in entries) and not {0, 1}.issuperset([x.item for x in entries])
+
+
 def face_at(circuit: Circuit, bag: Bag, position: Number) -> Number:
     """An item of a list of known numbers. Past its end, that is a number which the list does not hold."""
     faces = [number(entry.item) for entry in bag.arranged()]
@@ -342,59 +384,7 @@ def face_at(circuit: Circuit, bag: Bag, position: Number) -> Number:
     return made
 
 
-def replaced(circuit: Circuit, bag: Bag, position: Number, item: object) -> Bag:
-    """With another item at a place. A run that lacks that place keeps its list, so that all bounds still hold."""
-    entries, before = bag.arranged(), bag.before(circuit)
-    passed = [circuit.greater(position, count) for count in before]
-    hits = [within(plus(here, onward, -1), 0, 1) for here, onward in pairwise(passed)]
-    left = [within(plus(shown(circuit, x), hit, -1), 0, bag.most) for x, hit in zip(entries, hits, strict=True)]
-
-    def arranged() -> Entries:
-        made = []
-        for entry, start, copies, hit in zip(entries, before, left, hits, strict=False):
-            ahead = circuit.extreme(circuit.clamped(plus(plus(position, -1), start, -1), 0, bag.most), copies, False)
-            behind = within(plus(copies, ahead, -1), 0, bag.most)
-            made += [Entry(entry.item, ahead), Entry(item, hit), Entry(entry.item, behind)]
-        return made
-
-    kept = [Entry(entry.item, copies) for entry, copies in zip(entries, left, strict=True)]
-    there = within(plus(passed[0], passed[-1], -1), 0, 1)
-    return Bag(bag.type, [*kept, Entry(item, there)], bag.most, arranged)
-
-
-def without(circuit: Circuit, type: Type, bag: Bag, taken: Bag) -> Bag:
-    """`xs - ys`, of numbers."""
-    counts = tallied(circuit, taken)
-
-    def less(entries: Entries) -> Entries:
-        owed: dict[object, Number] = dict(counts.items())
-        kept = []
-        for value, copies in _spelled_out(circuit, entries):
-            spare = plus(copies, owed.get(value, 0), -1)
-            kept.append(Entry(value, left := circuit.clamped(spare, 0, bag.most)))
-            owed[value] = within(plus(left, spare, -1), 0, taken.most)
-        return kept
-
-    held = _held_by(bag, taken)
-    if held is None and (taken.most > 1 or not all_known(bag)):
-        return bag.changed(type, less)
-    # What is taken is subtracted from the counts, so that sums over the faces still cancel.
-    left = []
-    for face, copies in tallied(circuit, bag).items():
-        gone = counts.get(face, 0) if held is None or face in held else 0
-        gone = circuit.every([gone, circuit.at_least(copies, 1)]) if held is None else gone
-        left.append(Entry(face, within(plus(copies, gone, -1), 0, bag.most)))
-    return Bag(type, left, bag.most, lambda: less(bag.arranged()))
-
-
-def _held_by(bag: Bag, taken: Bag) -> Container[object] | None:
-    """If these were picked from that list, the numbers that they can truly be."""
-    source: object = taken
-    if len(taken.entries) == 1 and isinstance(item := taken.entries[0].item, Form) and taken.most == 1:
-        source = item.among
-    if not isinstance(source, Bag) or not (all_known(bag) and all_known(source)):
-        return None
-    part: Bag | None = source
-    while part and part is not bag:
-        part = part.part_of
-    return {entry.item for entry in source.entries} if part else None
+def hits(circuit: Circuit, bag: Bag, position: Number) -> Spread:
+    """For each arranged entry, its item and whether it holds a place."""
+    passed = pairwise([circuit.greater(position, count) for count in bag.before(circuit)])
+    return [(x.item, within(plus(*pair, -1), 0, 1)) for x, pair in zip(bag.arranged(), passed, strict=True)]

@@ -9,15 +9,16 @@ from typing import cast
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
-from rulec.odds.solve.circuit import lists
-from rulec.odds.solve.circuit.forms import high, low, negation, plus, total, within
+from rulec.odds.solve.circuit import changes, lists
+from rulec.odds.solve.circuit.forms import by_face, copied, high, low, negation, plus, total, within
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, added_up, all_numbers, size_of
-from rulec.odds.solve.circuit.nodes import Form, Node, Number, Unsupported
-from rulec.odds.solve.circuit.paths import DEAD, DeadEnd, Paths
-from rulec.odds.solve.circuit.values import Parts, are_known, as_bag, item_type, parts_of
+from rulec.odds.solve.circuit.nodes import Among, Form, Node, Number, Spread, TooManyCases, Unsupported
+from rulec.odds.solve.circuit.orders import Sorts
+from rulec.odds.solve.circuit.paths import DEAD, DeadEnd
+from rulec.odds.solve.circuit.values import Parts, are_known, as_bag, item_type, parts_of, per_like
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, present
-from rulec.runtime.values.compound import Per
+from rulec.runtime.values.compound import Per, Record
 
 NO_RULE = object()
 _AS_IT_IS = frozenset((Op.SIZED, Op.WEIGHED, Op.SCANNED))
@@ -34,7 +35,7 @@ _OF_LISTS = frozenset((
 ))  # fmt: skip
 
 
-class Operations(Paths):
+class Operations(Sorts):
     def _versus(self, more: Number, less: Number, ties: bool) -> Number:
         found = negation(self.greater(less, more)) if ties else self.greater(more, less)
         if isinstance(found, Form):
@@ -80,16 +81,21 @@ class Operations(Paths):
         if op in (Op.CONVERT, Op.CONVERT_LIST):
             return self._converted(arguments[0], expr.arguments[0].type, expr.type)
         if op in (Op.IN, Op.AMONG) and not are_known(arguments) and (bag := as_bag(arguments[1], "nothing")):
-            if type(arguments[0]) is int and lists.is_pool(bag):
+            if lists.is_plain(arguments[0]) and all(lists.is_plain(x.item) and x.gate == 1 for x in bag.entries):
                 return self.at_least(lists.tallied(self, bag).get(arguments[0], 0), 1)
             test = ir.Apply("bool", Op.EQUAL, (expr.arguments[0],) * 2)
             equal = partial(self._applied_to, test, arguments[0])
             return self.at_least(added_up(self, bag, lambda item: self.test(equal(item))), 1)
+        if op is Op.AT and isinstance(place := arguments[1], Node) and place.kind == "tied" and not place.values:
+            return place.picked
         if op is Op.AT and are_known(arguments[:1]):
             return NO_RULE
         if op in _OF_LISTS and (op is Op.COUNT or not are_known(arguments)):
             bag = as_bag(arguments[0], expr.arguments[0].type)
-            return self._of_list(expr, bag, arguments[-1], arguments) if bag else NO_RULE
+            try:
+                return self._of_list(expr, bag, arguments[-1], arguments) if bag else NO_RULE
+            except TooManyCases:
+                return NO_RULE
         return self._of_parts(expr, arguments)
 
     def _applied_to(self, expr: ir.Apply, *arguments: object) -> object:
@@ -151,6 +157,10 @@ class Operations(Paths):
             case Op.SUM | Op.ANY if numbers:
                 found = added_up(self, bag, lists.number)
                 return found if op is Op.SUM else self.at_least(found, 1)
+            case Op.SUM_VALUES if isinstance(expr.type, t.ListType) and all(
+                as_bag(x.item, expr.type) for x in bag.entries
+            ):
+                return lists.flattened(self, expr.type, bag, lambda item: self.bag(item, expr.type))
             case Op.SUM_VALUES if bag.entries and (rows := _amounts(expr.type, [x.item for x in bag.entries])):
                 columns = [
                     Bag(
@@ -167,14 +177,14 @@ class Operations(Paths):
                 return negation(self.at_least(added_up(self, bag, lambda item: negation(lists.number(item))), 1))
             case Op.JOIN_LISTS:
                 return lists.joined(expr.type, bag, self.bag(last, expr.type))
-            case Op.SUBTRACT_LISTS if numbers and all_numbers(taken := self.bag(last, expr.type)):
-                return lists.without(self, expr.type, bag, taken)
-            case Op.HIGHEST | Op.LOWEST if numbers and isinstance(last, (int, Form)):
+            case Op.SUBTRACT_LISTS:
+                return changes.without(self, expr.type, bag, self.bag(last, expr.type))
+            case Op.HIGHEST | Op.LOWEST if isinstance(last, (int, Form)):
                 self.unless(self.at_least(last, 0))
                 return lists.best(self, expr.type, bag, self.extreme(last, 0, True), op is Op.HIGHEST)
-            case Op.MAX_ITEM | Op.MIN_ITEM if numbers:
+            case Op.MAX_ITEM | Op.MIN_ITEM:
                 self.unless(self.at_least(size_of(self, bag), 1))
-                single = any(isinstance(entry.item, Form) for entry in bag.entries)
+                single = numbers and any(isinstance(entry.item, Form) for entry in bag.entries)
                 return self._item(lists.best(self, bag.type, bag, 1 if single else bag.most, op is Op.MAX_ITEM), 1)
             case Op.FIRST:
                 return self._first(bag, lambda: None)
@@ -187,41 +197,80 @@ class Operations(Paths):
                 items = [entry.item for entry in bag.arranged() for _ in range(low(lists.shown(self, entry)))]
                 self.unless(self.between(position := self.number(arguments[1]), 1, len(items)))
                 items = [self.one_of(self.equal(position, at), last, old) for at, old in enumerate(items, 1)]
-                return lists.edited(expr.type, items)
+                return changes.edited(expr.type, items)
             case Op.WITH_ITEM if isinstance(place := arguments[1], (int, Form)):
                 self.unless(self.every([self.at_least(place, 1)], [self.greater(place, size_of(self, bag))]))
-                return lists.replaced(self, bag, place, last)
+                return changes.replaced(self, bag, place, last)
             case Op.SETS if numbers:
                 return self._sets(expr.type, bag)
             case Op.SORTED:
-                return Bag(expr.type, bag.entries, bag.most, lambda: _sorted(bag, self.bag(last, "nothing")))
+                keys = self.bag(last, "nothing")
+                key_of = keys.image[1] if keys.image and keys.image[0] is arguments[0] else None
+                return self.sorted_by(expr.type, bag, keys, key_of)
         return NO_RULE
 
     def _first(self, bag: Bag, otherwise: Callable[[], object]) -> object:
-        return self.branched(self.at_least(size_of(self, bag), 1), lambda: self._item(bag, 1), otherwise)
+        sides: list[object] = []
+
+        def noted(side: object) -> object:
+            sides.append(side)
+            return side
+
+        there = self.at_least(size_of(self, bag), 1)
+        found = self.branched(there, lambda: noted(self._item(bag, 1)), lambda: noted(otherwise()))
+        match found, sides:
+            case Form(), [Form(among=Among() as among), int(other)]:
+                found = copied(found)
+                found.among = among._replace(otherwise=other)
+        return found
 
     def _item(self, bag: Bag, position: Number) -> object:
+        bag = bag.head(max(1, high(position))) if bag.head else bag
         entries = bag.arranged()
         if not entries:
             raise DeadEnd
         if isinstance(position, int) and bag.by_place:
             return entries[max(1, min(position, len(entries))) - 1].item
-        if isinstance(position, int) and all(isinstance(entry.item, int) for entry in entries):
-            if isinstance(face := lists.face_at(self, bag, position), Form) and face.reaches and position > 0:
-                face.among = bag
-            return face
-        return self.item_at(bag, position)
+        hits = partial(lists.hits, self, bag, position)
+        if isinstance(position, int) and lists.has_faces(entries):
+            found: object = lists.face_at(self, bag, position)
+        elif all(lists.is_plain(x.item) or (type(x.item) is Node and x.item.kind == "tied") for x in entries):
+            return self.item_of(bag, hits())
+        else:
+            return self.item_at(bag, position)
+        if isinstance(found, Form):
+            found.among = Among(bag, hits)
+        return found
+
+    def item_of(self, bag: Bag, spread: Spread) -> object:
+        found = self._one(spread, item_type(bag.type))
+        if isinstance(found, (Form, Parts)) or (isinstance(found, Node) and found.kind != "tied"):
+            found.among = Among(bag, lambda: spread)
+        return found
+
+    def _one(self, spread: Spread, kind: t.Type) -> object:
+        """One of some items. A record is taken field by field."""
+        spread = [each for each in spread if high(each[1])] or spread[-1:]
+        if all(isinstance(item, int) for item, _ in spread):
+            return by_face(cast(list[tuple[int, Number]], spread))
+        if not (isinstance(kind, t.RecordType) and len(spread) > 1 and all(isinstance(x, Record) for x, _ in spread)):
+            return self.among(spread)
+        rows = cast(list[tuple[Record, Number]], spread)
+        parts = [self._one([(x[at], there) for x, there in rows], each.type) for at, each in enumerate(kind.fields)]
+        made = self.record(kind, parts)
+        made.spread = spread
+        return made
 
     def one_by_one(self, bag: Bag) -> Entries:
         """In order. A pool is taken by rank, for it has far fewer dice than it could have copies of each face."""
         entries = bag.arranged()
-        if not all(type(x.item) is int for x in entries) or sum([high(x.copies) for x in entries]) <= 2 * bag.most:
+        if not lists.has_faces(entries) or sum([high(x.copies) for x in entries]) <= 2 * bag.most:
             return entries
         size = size_of(self, bag)
         return [Entry(lists.face_at(self, bag, at), 1, self.at_least(size, at)) for at in range(1, bag.most + 1)]
 
     def _sets(self, kind: t.Type, bag: Bag) -> Bag:
-        counts = [(face, width) for face, width in lists.tallied(self, bag).items() if high(width) > 1]
+        counts = [(cast(int, face), width) for face, width in lists.tallied(self, bag).items() if high(width) > 1]
         record = item_type(kind)
         assert isinstance(record, t.RecordType)
         entries = [Entry(self.record(record, [n, face]), 1, self.at_least(n, 2)) for face, n in counts]
@@ -250,6 +299,8 @@ class Operations(Paths):
 
     def _of_parts(self, expr: ir.Apply, arguments: list[object]) -> object:
         op, first = expr.op, arguments[0] if arguments else None
+        if op in (Op.IS_NONE, Op.IS_SOME) and isinstance(first, Node) and first.maybe:
+            return first.maybe[0] if op is Op.IS_SOME else negation(first.maybe[0])
         if op in (Op.IS_NONE, Op.IS_SOME) and not isinstance(first, Node):
             return (first is None) == (op is Op.IS_NONE)
         kind = present(expr.arguments[0].type) if arguments else None
@@ -294,14 +345,12 @@ class Operations(Paths):
 
     @staticmethod
     def _per(kind: t.Type, parts: Sequence[object], like: object) -> Parts:
-        types = [item_type(kind)] * len(parts)
-        if isinstance(like, Per):
-            return Parts(parts, types, lambda *amounts: Per(like.domain, amounts))
-        assert isinstance(like, Parts)
-        return Parts(parts, types, like.make)
+        return per_like(like, parts, item_type(kind))
 
     def _converted(self, value: object, old: t.Type, new: t.Type) -> object:
         old, target = present(old), present(new)
+        if isinstance(value, Node) and value.maybe and old == target != new:
+            return value
         if isinstance(value, (int, Form)) and is_number(target):
             if isinstance(target, t.RangeType):
                 least = low(value) if target.low is None else target.low
@@ -332,13 +381,6 @@ class Operations(Paths):
         if found is NO_RULE:
             return self.run(ir.Apply(new, Op.CONVERT, (ir.Local(old, ""),), ("",)), [value], True)
         return found
-
-
-def _sorted(bag: Bag, keys: Bag) -> Entries:
-    entries, order = bag.arranged(), [entry.item for entry in keys.arranged()]
-    if len(order) != len(entries) or not all(isinstance(key, int) for key in order):
-        raise Unsupported
-    return [entries[at] for at in sorted(range(len(order)), key=lambda at: low(lists.number(order[at])))]
 
 
 def _amounts(kind: t.Type, values: Sequence[object]) -> list[Sequence[Number]] | None:

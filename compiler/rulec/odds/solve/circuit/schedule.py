@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import reduce
 from itertools import accumulate
-from math import log2
+from math import inf, log2
 from operator import or_
 
-from rulec.odds.solve.circuit.nodes import FacesAreRead, Kind, Node, Pool, Window
+from rulec.odds.solve.circuit.nodes import FacesAreRead, Kind, Node, OrderIsRead, Pool, Window
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.solve.circuit.plain_pools import Plainer
 
 FOLDS = ("sum", "max", "min")
 """The nodes whose operands can be taken in any order."""
 STEPS_PER_EDGE = 10
+MANY_ROLLS = 8
 ROWS_PER_EDGE = 4
 """An order is good enough if it promises fewer states than this for each operand: to seek a better costs as much."""
 
@@ -25,15 +26,18 @@ class Schedule:
 
     def __init__(self, roots: Sequence[Node], circuit: Circuit, first: int, last_use: bool) -> None:
         """The nodes may be changed if this is their `last_use`."""
-        self.roots = roots
+        self.filters = {node: kept for node, kept in circuit.filters if node.id >= first}
+        self.circuit, self.roots = circuit, (roots := [*roots, *self.filters])
         self.terms: dict[Node, dict[Node, int]] = {}
         self.parts: dict[Node, Node] = {}
         """For a sum that goes on from an earlier one, that."""
-        needed, nodes = set(roots), circuit.nodes
-        for node in reversed(nodes[first:]):
+        needed, nodes = set(roots), circuit.nodes[first:]
+        for node in reversed(nodes):
             if node in needed:
                 needed.update(node.operands)
-        self.nodes = [node for node in nodes[first:] if node in needed]
+        self.nodes = [node for node in nodes if node in needed]
+        if any(node.kind == "tied" for node in self.nodes):
+            raise OrderIsRead
         # The machine may be the better way, which should be known before an order is sought.
         size = len(self.nodes) + sum([len(node.operands) for node in self.nodes])
         circuit.ahead = 3 * STEPS_PER_EDGE * size
@@ -49,13 +53,16 @@ class Schedule:
         self._share_sums()
         self.windows = self._windows()
         self.falling, self.times = True, dict[Node, int]()
+        self.cost = 0.0
+        """Roughly, the states that it holds in this order."""
         self.tasks: list[tuple[Node, Node | None]] = []
 
     def in_each_order(self) -> Iterator[Schedule]:
         """The most promising first."""
-        for falling, times in self._ranked_orders():
+        for cost, falling, times in self._ranked_orders():
             made = copy(self)
             made.falling, made.times, made.terms = falling, times, dict(self.terms)
+            made.cost = cost
             made._unshare_sums()
             made.tasks = made._tasks()
             yield made
@@ -81,7 +88,8 @@ class Schedule:
                         del terms[each]
                     terms[part], self.parts[node] = by, part
                     break
-            alike.append(node)
+            if not node.constant:
+                alike.append(node)
 
     def _unshare_sums(self) -> None:
         """Sums that grow side by side and are only compared hold less whole: each then stops where it is settled."""
@@ -132,8 +140,11 @@ class Schedule:
             for node in self.nodes:
                 depth[node] = max([depth[each] for each in node.operands], default=0)
                 if node.kind == "count":
-                    depth[node] = max(depth[node], 1 + (depth[size] if isinstance(size := node.pool.size, Node) else 0))
-        turns = 1 if any(pool.earlier for pool in self.pools) else 2
+                    # All counts of a pool have one depth, which keeps them in order.
+                    counts, size = self.pools[node.pool] if node.pool.missing else (), node.pool.size
+                    read = [depth[each] for count in counts for each in count.operands]
+                    depth[node] = max([1 + (depth[size] if isinstance(size, Node) else 0), *read])
+        turns = 1 if (dealt := any(pool.missing for pool in self.pools)) else 2
         tried: list[list[Node]] = []
         for groups in self._groupings():
             for turned in (groups, [group[::-1] for group in groups[::-1]])[: turns if len(groups) > 1 else 1]:
@@ -143,13 +154,28 @@ class Schedule:
                         own = [node for pool in group for node in self.pools[pool][::sign]]
                         counts += sorted(own, key=lambda node: sign * node.pool.ranks[node.place])
                     counts.sort(key=lambda node: depth.get(node, 0))
+                    counts = self._after_their_sources(counts) if dealt else counts
                     if counts not in tried:
                         tried.append(counts)
                         yield falling, counts
 
+    def _after_their_sources(self, counts: list[Node]) -> list[Node]:
+        """A count waits for all that its operands read, and the rest of its pool waits with it."""
+        bits, reads = {count: 1 << at for at, count in enumerate(counts)}, dict[Node, int]()
+        for node in self.nodes:
+            reads[node] = reduce(or_, [reads[each] | bits.get(each, 0) for each in node.operands], 0)
+        last: dict[Pool, int] = {}
+        for count in counts:
+            reads[count], last[count.pool] = reads[count] | last.get(count.pool, 0), bits[count]
+        left, found, drawn = list(counts), [], 0
+        while left:
+            found.append(left.pop(next(at for at, count in enumerate(left) if not reads[count] & ~drawn)))
+            drawn |= bits[found[-1]]
+        return found
+
     def _groupings(self) -> Iterator[list[list[Pool]]]:
         yield [list(self.pools)]
-        if len(self.pools) > 1 and not any(pool.earlier for pool in self.pools):
+        if len(self.pools) > 1 and not any(pool.missing for pool in self.pools):
             yield self._counted_together()
         yield [[pool] for pool in self.pools]
 
@@ -164,9 +190,21 @@ class Schedule:
                     groups.update(dict.fromkeys(joined, joined))
         return list({id(group): group for group in groups.values()}.values())
 
-    def _timed(self, counts: list[Node]) -> dict[Node, int]:
-        """Rolls come first, as each stays apart until it is read. All else comes as soon as it can."""
+    def _orders_of_rolls(self) -> list[list[Node]]:
+        """As they are written, and as the result asks for them. That takes each die through all the loops over it."""
         rolls = [node for node in self.nodes if node.kind == "roll" and not node.operands]
+        if len(rolls) < MANY_ROLLS:
+            return [rolls]
+        asked, pending = dict[Node, None](), [*self.roots[::-1]]
+        while pending:
+            if (node := pending.pop()) not in asked:
+                asked[node] = None
+                pending += sorted(node.operands, key=lambda each: -each.id)
+        wanted = set(rolls)
+        return [rolls, *[found for found in [[node for node in asked if node in wanted]] if found != rolls]]
+
+    def _timed(self, rolls: list[Node], counts: list[Node]) -> dict[Node, int]:
+        """Rolls come first, as each stays apart until it is read. All else comes as soon as it can."""
         times = {node: time for time, node in enumerate(rolls + counts)}
         at = times.__getitem__
         for node in self.nodes:
@@ -174,21 +212,25 @@ class Schedule:
                 times[node] = max(map(at, node.operands))
         return times
 
-    def _ranked_orders(self) -> Iterator[tuple[bool, dict[Node, int]]]:
-        if not self.pools:
-            yield True, self._timed([])
+    def _ranked_orders(self) -> Iterator[tuple[float, bool, dict[Node, int]]]:
+        each_rolls = self._orders_of_rolls()
+        if not self.pools and len(each_rolls) < 2:
+            yield inf, True, self._timed(each_rolls[0], [])
             return
         enough = ROWS_PER_EDGE * sum([len(node.operands) for node in self.nodes])
         # A wide number seldom has all its values beside those of the others, so it counts for less.
         bits = {node: (2 + log2(size)) / 3 if (size := self._size(node)) > 1 else 0 for node in self.nodes}
         found: list[tuple[float, bool, dict[Node, int]]] = []
-        for falling, counts in self._orders():
-            times = self._timed(counts)
+        for falling, counts, rolls in ((*order, rolls) for order in self._orders() for rolls in each_rolls):
+            times = self._timed(rolls, counts)
             if (cost := self._cost(times, falling, bits)) < enough:
-                yield falling, times
+                yield cost, falling, times
             else:
                 found.append((cost, falling, times))
-        yield from [each[1:] for each in sorted(found, key=lambda each: each[0])]
+        found.sort(key=lambda each: each[0])
+        # The direction is what the costs misjudge most, so the best of each comes before the rest.
+        turned = [each for each in found if each[1] != found[0][1]][:1]
+        yield from [*found[:1], *turned, *[each for each in found[1:] if not (turned and each is turned[0])]]
 
     def _size(self, node: Node) -> int:
         if node.values:

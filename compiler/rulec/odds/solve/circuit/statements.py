@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 from math import inf
 from operator import itemgetter
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -14,30 +15,35 @@ from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, free_names, statements
 from rulec.odds.analysis.accumulators import Accumulator, accumulators
+from rulec.odds.analysis.fallibility import may_fail
+from rulec.odds.analysis.many_rolls import takes_out
 from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, leaves, locals_read
 from rulec.odds.budget import Budget
 from rulec.odds.dice.totals import summed
 from rulec.odds.solve.circuit import lists
-from rulec.odds.solve.circuit.chance import MOST_FACES, Chance, Host
+from rulec.odds.solve.circuit.chance import Chance, Host
+from rulec.odds.solve.circuit.contest import solved
 from rulec.odds.solve.circuit.expressions import Scope
 from rulec.odds.solve.circuit.forms import high, low, negation, plus, same, total, within
-from rulec.odds.solve.circuit.lists import Bag, Entry, OrderIsRead, no_order
-from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, Pool, Unsupported, reads_before
+from rulec.odds.solve.circuit.hands import MOST_FACES, facets
+from rulec.odds.solve.circuit.lists import Bag, Entry, Run, Shuffle, no_order
+from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, OrderIsRead, Pool, Unsupported, reads_before
 from rulec.odds.solve.circuit.paths import DeadEnd
-from rulec.odds.solve.circuit.run import solved
 from rulec.odds.solve.circuit.turns import (
     Turn,
     counts,
     has_rolls,
     mixed,
     over_a_hand,
+    picks,
     reads_lists,
     searches_a_list,
     stopping_with,
     takes_any_order,
 )
-from rulec.odds.solve.circuit.values import are_known
-from rulec.odds.weights import Outcomes, Value, Weights
+from rulec.odds.solve.circuit.values import are_known, as_bag
+from rulec.odds.solve.circuit.ways import Way
+from rulec.odds.weights import Outcomes, Weights
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
 
@@ -47,7 +53,7 @@ MOST_NESTED = 12
 MOST_SPLITS = 3
 
 
-class _Cases:
+class _Splits:
     """The tests that a turn meets before it rolls, which earlier dice have settled. The first are taken as `given`."""
 
     def __init__(self, given: Sequence[bool], rolls: int) -> None:
@@ -60,18 +66,14 @@ class _Cases:
 
 
 class Tracer(Chance):
-    def __init__(
-        self, host: Host, budget: Budget, what: str, full_decks: set[str], in_order: bool, uses_up: bool
-    ) -> None:
-        super().__init__(host, budget, what, full_decks)
-        self.in_order = in_order
-        """Whether the lists that loops build must keep their order."""
-        self.own_from = 0 if uses_up else inf
+    def __init__(self, host: Host, budget: Budget, what: str, way: Way, full_decks: set[str]) -> None:
+        super().__init__(host, budget, what, way, full_decks)
+        self.own_from = 0 if way.uses_up else inf
         """The first node of a pool that a loop may use up. One from before a turn is shared by all equal turns."""
         self.frames: list[ir.Function[Source]] = []
         self.returns: list[tuple[Number, object]] = []
         self.breaks: list[tuple[Number, Scope]] = []
-        self.cases = _Cases((), -1)
+        self.splits = _Splits((), -1)
 
     def result(self, name: ir.Ref, arguments: Sequence[object]) -> object:
         if len(self.frames) > MOST_NESTED:
@@ -108,6 +110,9 @@ class Tracer(Chance):
             del self.filters[filters:]
             return otherwise()
 
+    def takes_out(self) -> bool:
+        return takes_out(self.frames[-1].body)
+
     def _block(self, body: Body, scope: Scope) -> None:
         try:
             for at, statement in enumerate(body):
@@ -130,8 +135,8 @@ class Tracer(Chance):
                 scope[statement.name] = self.sample(statement.source, scope)
             case ir.If():
                 test = self.test(self.value(statement.test, scope))
-                if isinstance(test, Form) and self.cases.rolls == self.rolls and self.frames[-1].rolls:
-                    test = self.cases.taken(test)
+                if isinstance(test, Form) and self.splits.rolls == self.rolls and self.frames[-1].rolls:
+                    test = self.splits.taken(test)
                 self._if(test, partial(self._block, statement.then), partial(self._block, statement.otherwise), scope)
             case ir.Return():
                 self.returns.append((self.here, self.value(statement.value, scope)))
@@ -143,10 +148,14 @@ class Tracer(Chance):
                 self._fail(self.value(statement.message, scope))
             case ir.Each() | ir.Loop():
                 self._loop(statement, scope)
-            case ir.Shuffle() if self.dealt.get(statement.deck) == []:
-                pass
+            case ir.Shuffle(deck=deck) if self.dealt.get(deck) == [] or self._shuffles_for_all(deck):
+                self.dealt[deck] = []
             case _:
                 raise Unsupported
+
+    def _shuffles_for_all(self, deck: str) -> bool:
+        """A catalogue is shuffled before each draw, so the runs that do not come here miss nothing."""
+        return deck not in self.program.graph.decks or Form not in map(type, (self.here, *self.outer))
 
     def _fail(self, message: object) -> None:
         if isinstance(message, Node):
@@ -179,7 +188,7 @@ class Tracer(Chance):
 
     def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], scope: Scope) -> None:
         rolls = has_rolls(loop)
-        self.cases.rolls = -1
+        self.splits.rolls = -1
         outer, before, returns = self.breaks, self.here, len(self.returns)
         self.breaks = []
         if isinstance(loop, ir.Each):
@@ -244,7 +253,7 @@ class Tracer(Chance):
         if not isinstance(again, Form):
             return not again
         roots = [self.exactly(again), *self.endings.checks[len(endings.checks) :]]
-        if reads_before(roots, first):
+        if self._reads_before(roots, first):
             return False
         found = solved(self, roots, first, last_use=False)
         if (1,) in found.values and len(found.values) == 1:
@@ -252,6 +261,9 @@ class Tracer(Chance):
         kept = 1 - Fraction(found.values.get((1,), 0), found.total)
         self.filters.append((self.made("filter", roots[:1], kind="filter"), kept))
         return True
+
+    def _reads_before(self, roots: Sequence[Node], first: int) -> bool:
+        return reads_before([*roots, *[node for node, _ in self.filters if node.id >= first]], first)
 
     def _as_any_turn(self, conditions: Sequence[Number], work: Callable[[], None]) -> None:
         outer, self.own_from = self.own_from, max(self.own_from, len(self.nodes))
@@ -285,21 +297,28 @@ class Tracer(Chance):
 
     def _each(self, loop: ir.Each[Source], bag: Bag, scope: Scope, rolls: bool) -> None:
         outside = scope.keys() - {loop.name}
-        if rolls and not self.in_order and (found_hand := over_a_hand(loop)):
+        if rolls and self._picked(loop, bag, scope):
+            return
+        if rolls and not self.way.in_order and (found_hand := over_a_hand(loop)):
             deck, rest = found_hand
             if not self.planner.decks(rest.body) and accumulators(loop.body, outside) is not None:
                 self._each(rest, self.hand(deck, lists.size_of(self, bag)), scope, has_rolls(rest))
                 return
         plain = not rolls and not bag.arrange and all(same(entry.copies, 1) for entry in bag.entries)
         kinds = None if plain or self.planner.decks(loop.body) else accumulators(loop.body, outside)
-        if kinds is None or (self.in_order and "list" in kinds.values()):
+        if kinds is None or (self.way.in_order and "list" in kinds.values()):
             before, most, alike_before, why = self.listed, self.listed, self.alike.copy(), self.endings.why
-            any_order = bag.arrange and not self.in_order and not rolls and takes_any_order(loop, outside)
+            any_order = bag.arrange and not self.way.in_order and not rolls and takes_any_order(loop, outside)
             # Between the turns of a loop that gathers nothing, the machine merges its states.
             merges = rolls and not any(assigned(x) in scope for x in statements(loop.body) if appended_to(x))
             merges = merges and not self.planner.decks(loop.body)
             # A face that is known reads one count of another list, where a die of some rank would read them all.
-            entries = bag.entries if any_order else bag.arranged() if searches_a_list(loop) else self.one_by_one(bag)
+            try:
+                entries = (
+                    bag.entries if any_order else bag.arranged() if searches_a_list(loop) else self.one_by_one(bag)
+                )
+            except OrderIsRead:
+                entries = self._heeded(loop, bag, scope).arranged()
             for entry in entries:
                 if merges:
                     self.listed, self.alike = before, alike_before.copy()
@@ -319,27 +338,29 @@ class Tracer(Chance):
         gained: list[Sequence[object]] = []
         whole, endings, at_first = True, self.endings, {name: scope[name] for name in names}
         by_face: list[Turn] = []
+        rolled_all = True
         pending: list[tuple[Entry, list[bool]]] = [(entry, []) for entry in reversed(entries)]
         while pending:
             entry, given = pending.pop()
-            copies, outer = lists.shown(self, entry), self.cases
-            self.cases = cases = _Cases(given, self.rolls)
+            copies, outer = lists.shown(self, entry), self.splits
+            self.splits = splits = _Splits(given, self.rolls)
             try:
                 found = self._gains(loop, entry, kinds, scope) if high(copies) > 1 else None
             finally:
-                self.cases = outer
+                self.splits = outer
             if isinstance(found, list):
                 ordered &= all(len(self.bag(x, "nothing").entries) < 2 for x in found if not isinstance(x, (int, Form)))
                 self._accumulate(names, found, copies, scope)
                 gained.append(found)
+                rolled_all = False
                 by_face += [(((tuple(found), 1),), 1)] * (are_known(found) and not given)
             elif found:
                 gained += [gains for gains, _ in found[0]]
                 alike.setdefault(found, []).append((copies, 1))
                 by_face += [found] * (not given)
-            elif len(given) < min(len(cases.met), MOST_SPLITS) and not self.in_order:
+            elif len(given) < min(len(splits.met), MOST_SPLITS) and not self.way.in_order:
                 # The turns are equal on each side of a test, as when the dice that miss a rolled target go again.
-                test = cases.met[len(given)]
+                test = splits.met[len(given)]
                 for holds, side in ((False, negation(test)), (True, test)):
                     pending.append((entry._replace(gate=self.both(entry.gate, side)), [*given, holds]))
             else:
@@ -349,16 +370,47 @@ class Tracer(Chance):
         pool, only_adds = bag.pool, len(names) == len(kinds) and self.endings is endings
         if alike and only_adds and pool and len(by_face) == len(pool.weights) and self._used_up(pool, loop):
             scope.update(at_first)
-            alike = {mixed(by_face, pool.weights, pool.ways): [(lists.size_of(self, bag), 1)]}
+            alike = {mixed(by_face, pool.weights, cast(int, pool.ways)): [(lists.size_of(self, bag), 1)]}
         mosts = starts if whole else {name: self.bag(scope[name], "nothing").most for name in starts}
+        # Equal turns that each add one item leave those in a random order.
+        shuffled = whole and rolled_all and len(alike) == len(starts) == 1 and not (pool and pool.used_up)
         for turn, parts in alike.items():
             self._many_turns(turn, within(total(parts), 0, bag.most), names, scope)
         for name, most in mosts.items():
             if alike or not ordered:
                 runs = [self.bag(gains[list(names).index(name)], "nothing").most for gains in gained]
                 made = self.bag(scope[name], "nothing")
-                most = min(made.most, most + bag.most * max(runs, default=0))
+                # A wrong guess at the number of turns may give more items than any run has.
+                most = made.most if self.way.guesses else min(made.most, most + bag.most * max(runs, default=0))
                 scope[name] = Bag(made.type, made.entries, most, no_order)
+                if shuffled and max(runs) == 1:
+                    start = self.bag(at_first[name], made.type)
+                    added = Bag(made.type, made.entries[len(start.entries) :], most, no_order)
+                    added.runs = [Run(added.entries, Shuffle())].copy
+                    cast(Bag, scope[name]).runs = lists.joined(made.type, start, added).runs
+
+    def _heeded(self, loop: ir.Each[Source], bag: Bag, scope: Scope) -> Bag:
+        """Without the items for which a turn does nothing. Where those stand makes no difference."""
+        match [each for each in loop.body if not isinstance(each, (ir.Note, ir.Spend))]:
+            case [ir.If(test=test, otherwise=[])] if free_names(test).isdisjoint(map(assigned, statements(loop.body))):
+                if lists.all_plain(bag) and not may_fail(test):
+                    heeded = [x for x in bag.entries if self.value(test, scope | {loop.name: x.item}) is not False]
+                    return Bag(bag.type, heeded, bag.most, no_order)
+        return bag
+
+    def _picked(self, loop: ir.Each[Source], turns: Bag, scope: Scope) -> bool:
+        """Turns that each add an item of one list to another are a hand, or a pool if the items are put back."""
+        if not (found := picks(loop)):
+            return False
+        items, name, taken = found
+        source, before = as_bag(value := self.value(items, scope), items.type), as_bag(scope[name], items.type)
+        if not (source and before) or (scope[taken] != () if taken else self.way.in_order or are_known([value])):
+            return False
+        if not (hand := self.picked(items.type, source, lists.size_of(self, turns), not taken)):
+            return False
+        self.rolls += 1
+        scope[name] = lists.joined(before.type, before, hand) if before.entries else hand
+        return True
 
     def _used_up(self, pool: Pool, loop: ir.Each[Source]) -> bool:
         """If nothing else looks to read a pool, each turn can roll its own die, and then all turns are equal."""
@@ -400,14 +452,14 @@ class Tracer(Chance):
         turn = None
         # Pools that are added to a list are counted as one. As faces of a die, they would be every way to fall.
         pooled = isinstance(entry.copies, int) and any(isinstance(gain, Bag) and _is_rolled(gain) for gain in gains)
-        if not pooled and len(starts) == len(kinds) and not ended and self.endings is endings and not self.in_order:
+        if not pooled and len(starts) == len(kinds) and not ended and self.endings is endings and not self.way.in_order:
             turn = self._odds_of([self.whole(gain, "nothing") for gain in gains], first)
         self.endings, self.filters = endings, [each for each in self.filters if each[0].id < first]
         return turn
 
     def _odds_of(self, gains: list[object], first: int) -> Turn | None:
         roots = [gain for gain in gains if isinstance(gain, Node)]
-        if reads_before(roots, first) or len((found := solved(self, roots, first).reduced()).values) > MOST_FACES:
+        if self._reads_before(roots, first) or len((found := solved(self, roots, first).reduced()).values) > MOST_FACES:
             return None
         rows = [dict(zip(roots, row, strict=True)) for row in found.values]
         ways = [tuple([row[gain] if isinstance(gain, Node) else gain for gain in gains]) for row in rows]
@@ -427,17 +479,17 @@ class Tracer(Chance):
         """Equal turns are a pool of dice, whose faces are their gains."""
         ways, out_of = turn
         if len(names) == 1 and isinstance(count, int) and isinstance(ways[0][0][0], int):
-            faces = {_rank(gains): way for gains, way in ways}
+            faces = {cast(int, gains[0]): way for gains, way in ways}
 
             def odds() -> Outcomes:
                 return Weights(summed(faces, count, self.budget, self.what), out_of**count)
 
             self._accumulate(names, [self.rolled(odds, [], [])], 1, scope)
             return
-        faces_in_order = sorted(ways, key=lambda face: _rank(face[0]))
-        ranks, weights = [_rank(gains) for gains, _ in faces_in_order], [way for _, way in faces_in_order]
-        shown = lists.pool_counts(self, count, ranks, weights, out_of)
-        for (gains, _), copies in zip(faces_in_order, shown, strict=True):
+        ranks = facets([gains[0] if gains else () for gains, _ in ways])[0]
+        places = sorted(range(len(ways)), key=ranks.__getitem__)
+        _, shown = lists.pool_counts(self, self.sized(count), sorted(ranks), [ways[at][1] for at in places], out_of)
+        for (gains, _), copies in zip(map(ways.__getitem__, places), shown, strict=True):
             self._accumulate(names, gains, copies, scope)
 
 
@@ -451,8 +503,3 @@ def _carries_a_pool(loop: ir.Loop[Source], scope: Scope) -> bool:
 
 def _is_rolled(bag: Bag) -> bool:
     return lists.is_pool(bag) and any(isinstance(copies, Form) and copies.high > 1 for _, copies, _ in bag.entries)
-
-
-def _rank(gains: Value) -> int:
-    """The first number in them."""
-    return _rank(gains[0]) if isinstance(gains, tuple) and gains else gains if isinstance(gains, int) else 0

@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
-from rulec.ir.walk import expressions, free_names, inside_changed, statements
+from rulec.ir.walk import assigned, expressions, free_names, inside_changed, statements
 from rulec.odds.analysis.accumulators import accumulators
-from rulec.odds.analysis.trees import Body, Source, Statement, locals_read
+from rulec.odds.analysis.trees import Body, Source, Statement, is_among, locals_read
 from rulec.odds.weights import Value
 from rulec.pack import types as t
+from rulec.pack.type_facts import is_whole
 
 _SEARCHES = (Op.IN, Op.SUBTRACT_LISTS)
+_ACCUMULATING = (Op.ADD, Op.SUBTRACT, Op.MAX, Op.MIN)
+_RANKINGS = (Op.LESS, Op.AT_MOST, Op.GREATER, Op.AT_LEAST)
 Turn = tuple[tuple[tuple[tuple[Value, ...], int], ...], int]
 """The ways to each set of gains in one turn, and the ways of all."""
 
@@ -40,21 +43,88 @@ def over_a_hand(loop: ir.Each[Source]) -> tuple[str, ir.Each[Source]] | None:
     return None
 
 
+def picks(loop: ir.Each[Source]) -> tuple[ir.Expr, str, str | None] | None:
+    """If each turn only adds an item of one list to another: those, and the places taken if none comes twice."""
+    match [each for each in loop.body if not isinstance(each, (ir.Note, ir.Spend))]:
+        case [ir.Sample(source=ir.Place(items=items, taken=taken)) as place, ir.Let() as let, *rest]:
+            own, at = {loop.name, let.name}, ir.Local("int", place.name)
+            match _bare(let.value):
+                case ir.Apply(op=Op.JOIN_LISTS, arguments=[ir.Local(name=let.name), more]):
+                    item = _bare(more)
+                    if not (type(item) is ir.Apply and item.op is Op.LIST and len(item.arguments) == 1):
+                        return None
+                case _:
+                    return None
+            match item.arguments[0], taken, rest:
+                case ir.Apply(op=Op.AT) as got, _, _ if got.arguments != (items, at) or own & free_names(items):
+                    return None
+                case ir.Apply(op=Op.AT), ir.Local(name=name), [ir.Let() as noted] if noted.name == name:
+                    return items, let.name, name
+                case ir.Apply(op=Op.AT), ir.Apply(op=Op.LIST, arguments=[]), []:
+                    return items, let.name, None
+    return None
+
+
+def _bare(expr: ir.Expr) -> ir.Expr:
+    return expr.arguments[0] if type(expr) is ir.Apply and expr.op is Op.WEIGHED else expr
+
+
 def takes_any_order(loop: ir.Each[Source], outer: Container[str]) -> bool:
-    """Whether it only adds to the items of lists and to the members of `per` values, beside plain sums."""
+    """Whether it only accumulates, in plain variables or in the items of lists and the members of `per` values."""
 
-    def as_sum(statement: Statement) -> Statement:
-        match statement:
-            case ir.Let(value=ir.Apply(op=Op.WITH_ITEM | Op.WITH_MEMBER, arguments=[whole, key, ir.Apply() as new])):
-                match new.op, new.arguments:
-                    case Op.ADD | Op.SUBTRACT, [ir.Apply(op=Op.ITEM | Op.MEMBER) as old, gain]:
-                        if old.arguments == (whole, key) and new.type == "int":
-                            read = ir.Apply(t.ListType("nothing"), Op.LIST, (key, gain))
-                            return replace(statement, value=ir.Apply("int", Op.ADD, (whole, read)))
-        return inside_changed(statement, lambda body: list(map(as_sum, body)))
-
-    kinds = accumulators(list(map(as_sum, loop.body)), outer)
+    kinds = accumulators(_as_plain(loop.body), outer)
     return kinds is not None and "list" not in kinds.values()
+
+
+def _as_plain(body: Body) -> Body:
+    """With each change to a part of a value written as a change to a number. Only its shape is of use."""
+    body, made = [each for each in body if type(each) is not ir.Note], list[Statement]()
+    for at, each in enumerate(body):
+        match each:
+            case ir.If(test=ir.Apply(op=op, arguments=sides), then=then, otherwise=[]) if op in _RANKINGS:
+                # `if x > best[k]`, then `best[k] = x`.
+                more, less = sides if op in (Op.GREATER, Op.AT_LEAST) else sides[::-1]
+                inside = [x for x in then if type(x) is not ir.Note]
+                options = [(Op.MAX, less, more), (Op.MIN, more, less)]
+                alone = 0 < len(inside) < 3 and all((assigned(x) or "")[:1] == "%" for x in inside[:-1])
+                stored = _stored(inside) if alone and type(inside[0]) is ir.Let else None
+                options = [x for x in options if stored and x[2] == stored[0]]
+            case _:
+                stored, options = _stored(body[max(0, at - 1) : at + 1]), []
+                if (
+                    stored
+                    and type(new := stored[0]) is ir.Apply
+                    and new.op in _ACCUMULATING
+                    and len(new.arguments) == 2
+                ):
+                    pairs = (new.arguments, new.arguments[::-1])[: 1 if new.op is Op.SUBTRACT else 2]
+                    options = [(new.op, old, gain) for old, gain in pairs]
+        for op, old, gain in options:
+            assert stored
+            if (
+                type(old) is ir.Apply
+                and old.op in (Op.ITEM, Op.MEMBER)
+                and old.arguments in stored[2]
+                and is_whole(gain.type)
+            ):
+                whole, key = old.arguments
+                read = ir.Apply(t.ListType("nothing"), Op.LIST, (key, gain))
+                made.append(replace(stored[1], value=ir.Apply("int", op, (whole, read))))
+                break
+        else:
+            made.append(inside_changed(each, _as_plain))
+    return made
+
+
+def _stored(body: Body) -> tuple[ir.Expr, ir.Let, list[tuple[ir.Expr, ir.Expr]]] | None:
+    """If the last statement sets a part of a value: to what, that statement, and the ways to name the part."""
+    match body[-1], body[0]:
+        case ir.Let(value=ir.Apply(op=Op.WITH_ITEM | Op.WITH_MEMBER, arguments=[whole, key, new])) as let, before:
+            held = (
+                [before.value] if type(before) is ir.Let and is_among(key, {before.name} - free_names(before)) else []
+            )
+            return new, let, [(whole, each) for each in (key, *held)]
+    return None
 
 
 def has_rolls(loop: ir.Each[Source] | ir.Loop[Source]) -> bool:
@@ -62,7 +132,11 @@ def has_rolls(loop: ir.Each[Source] | ir.Loop[Source]) -> bool:
 
 
 def searches_a_list(loop: ir.Each[Source]) -> bool:
-    parts = expressions(statements(loop.body))
+    """Whether it looks for equal items, and not for those that are higher or lower."""
+    parts = list(expressions(statements(loop.body)))
+    tests = [x.test for x in parts if type(x) is ir.Comprehension and x.test and loop.name in free_names(x.test)]
+    if any(type(x) is ir.Apply and x.op in _RANKINGS for x in (*tests, *expressions(tests))):
+        return False
     return any(type(x) is ir.Comprehension or (type(x) is ir.Apply and x.op in _SEARCHES) for x in parts)
 
 
