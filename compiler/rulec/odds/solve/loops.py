@@ -195,7 +195,10 @@ class Looping:
             if states and loop.left in node.state:
                 turns = next(iter(states))[node.state.index(loop.left)]
                 if isinstance(turns, int) and turns * cost > 2 * self.budget.left:
-                    raise placed(self.budget.refusal(self.run.what), plan, node, states, 0, (loop, turns + 1))
+                    try:
+                        self.budget.spend(turns * cost, self.run.what)
+                    except TooLarge as error:
+                        raise placed(error, plan, node, states, 0, (loop, turns + 1)) from None
 
     def _uncounted(self) -> None:
         symbolic, odds = self.machine.planner.symbolic_tails, self.machine.acts.odds

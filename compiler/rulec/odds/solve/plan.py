@@ -45,6 +45,7 @@ from rulec.odds.passes.known_exits import threaded
 from rulec.odds.passes.list_accumulators import compacted, joins
 from rulec.odds.passes.loop_stretches import Host, Stretches, is_stretch
 from rulec.odds.passes.paired_rolls import has_pairs, paired
+from rulec.odds.passes.random_items import sorted_for_picks
 from rulec.odds.passes.repeats import Finder, as_loops
 from rulec.odds.passes.table_rolls import as_single_acts
 from rulec.odds.passes.unrolling import unrolled
@@ -248,6 +249,7 @@ class Plan:
         if (apart := taken_apart(body, parameters, module, self.planner.expanded)) is not body:
             self._gathers = sets_members(body, parameters)
             body = unchecked(apart, parameters)
+        body = sorted_for_picks(body, parameters, self.planner.orders)
         return threaded(joined_totals(as_numbers(body, parameters), parameters))
 
     def _passed(self, body: Body) -> Body:

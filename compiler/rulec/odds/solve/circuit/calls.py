@@ -52,12 +52,12 @@ class _Overtaken(Exception):
 class _Race(Budget):
     """A circuit's budget. Each time that the circuit has grown dear, the machine is tried for about as much."""
 
-    __slots__ = ("budget", "by_machine", "circuit", "found", "listed", "misjudged", "needed")
+    __slots__ = ("budget", "by_machine", "circuit", "found", "listed", "misjudged", "needed", "tracing")
 
     def __init__(self, budget: Budget, by_machine: Callable[[], Outcomes]) -> None:
         super().__init__(budget.limit)
         self.budget, self.by_machine, self.next_check = budget, by_machine, HEAD_START
-        self.misjudged, self.listed = False, 1
+        self.misjudged, self.tracing, self.listed = False, True, 1
         self.needed = 0
         """The steps with which it is worth trying the machine again."""
         self.circuit: Tracer | None = None
@@ -76,8 +76,11 @@ class _Race(Budget):
             stake = min(cost, 4 * self.circuit.ahead or cost)
             likely = not self.misjudged and COMPILE_STEPS + self.listed * STEPS_PER_LISTED < MACHINE_SHARE * stake
             allowed = 3 * MACHINE_SHARE * cost if likely else chance
-            if allowed > self.needed:
-                if self.machine_wins(allowed if likely else min(allowed, SPARE_STEPS)):
+            # One that is still being traced is unrolling a long loop, whose states the machine merges on every turn.
+            unrolls = self.tracing and self.done > LONG_RUN
+            self.tracing &= not unrolls
+            if unrolls or allowed > self.needed:
+                if self.machine_wins(MAX_STEPS if unrolls else allowed if likely else min(allowed, SPARE_STEPS)):
                     raise _Overtaken
                 self.misjudged |= likely
         self.budget.spend(steps, what, bits)
@@ -153,7 +156,8 @@ class Circuits:
         while True:
             race.circuit = tracer = Tracer(self.host, race, plan.what, way, full)
             try:
-                winner, found = first_solved(schedule := scheduled(tracer), others(tracer, schedule))
+                schedule, race.tracing = scheduled(tracer), False
+                winner, found = first_solved(schedule, others(tracer, schedule))
                 race.circuit = None
                 return _odds(cast(Tracer, winner), outcomes[winner], found, plan)
             except FacesAreRead:
