@@ -79,7 +79,7 @@ class Expressions(Operations):
         first, *others = expr.arguments
         second, *third = [partial(self.value, part, scope) for part in others]
         if expr.op is Op.OTHERWISE:
-            if type(first) is ir.Apply and first.op is Op.FIRST:
+            if type(first) is ir.Apply and first.op is Op.FIRST and lacks_none(item_type(first.arguments[0].type)):
                 items = self.value(first.arguments[0], scope)
                 if isinstance(items, Bag):
                     return self._first(items, second)
@@ -123,8 +123,11 @@ class Expressions(Operations):
         if len(bag.entries) > 2 and not are_known(map(scope.get, free_names(replace(expr, source=ir.NONE)))):
             bag, once = lists.gathered(self, bag), dict[str, ir.Expr]()
             prefix, varying = f"%once{len(scope)}_", {expr.variable}
-            test = expr.test and hoisted(expr.test, varying, once, prefix, True)
-            expr = replace(expr, test=test, item=expr.item and hoisted(expr.item, varying, once, prefix, not test))
+            # The first `require` that fails gives the message, so nothing that may fail goes ahead of one.
+            free = not self.planner.risks.may_require([expr])
+            test = expr.test and hoisted(expr.test, varying, once, prefix, free)
+            item = expr.item and hoisted(expr.item, varying, once, prefix, free and not test)
+            expr = replace(expr, test=test, item=item)
             for name, tree in once.items():
                 scope[name] = self.under([size_of(self, bag)], self.value, tree, scope)
                 if scope[name] is DEAD:

@@ -219,7 +219,8 @@ class Operations(Sorts):
         there = self.at_least(size_of(self, bag), 1)
         found = self.branched(there, lambda: noted(self._item(bag, 1)), lambda: noted(otherwise()))
         match found, sides:
-            case Form(), [Form(among=Among() as among), int(other)]:
+            # An item may still know another list, from which it was picked before it was put in this one.
+            case Form(), [Form(among=Among(source=Bag() as source) as among), int(other)] if source.is_part_of(bag):
                 found = copied(found)
                 found.among = among._replace(otherwise=other)
         return found
