@@ -356,7 +356,7 @@ def test_the_odds_are_those_of_running(game, question, eager, monkeypatch):
         ("lead(60)", 60_000),
         ("halves(60)", 10_000),
         ("race(120, 12)", 500_000),
-        ("side_by_side(120, 12)", 250_000),
+        ("side_by_side(120, 12)", 400_000),
         ("two_blows(120, 12, 12)", 100_000),
         ("diary(20, 12)", 250_000),
         ("passing(30, 3)", 50_000),

@@ -111,6 +111,17 @@ class Module:
             self._functions[name] = self.lowering.steps(name.id) if name.kind == "steps" else self._waiting[name]()
         return self._functions[name]
 
+    def body_of(self, called: ir.Ref) -> ir.Ref | None:
+        """The function that is all there is to a call: steps, or the formula of an unmodified stat of lists."""
+        if called.kind != "stat" or called.id in self._modified:
+            return called if called.kind == "steps" else None
+        stat = self.stats[called.id]
+        return None if stat.remembered or stat.within or stat.rounding else stat.base
+
+    @cached_property
+    def _modified(self) -> set[str]:
+        return {effect.stat for modifier in self._pack.modifiers.values() for effect in modifier.effects}
+
     def _formula(self, name: ir.Ref, expr: e.Expr, file: str, line: int, parameters: Iterable[str] = ()) -> ir.Ref:
         self._waiting[name] = partial(self.lowering.formula, name, expr, file, line, parameters)
         return name

@@ -163,7 +163,7 @@ class Question:
         """The odds with nothing unresolved, if more work can give them."""
         planner, steps = self.planner, 2 * self.budget.done + PRESSED_STEPS
         if first.acts.exploded or first.cut_a_loop:
-            with self.budget.trying(steps):
+            with self.budget.trying(self.budget.left // 2 if first.cut_a_loop else steps):
                 if found := self.with_tails(arguments, TAIL_ODDS):
                     return found
         if first.acts.exploded:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from rulec.ir import nodes as ir
+from rulec.ir.module import Module
 from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, children, expressions, statements
 from rulec.odds.analysis.accumulators import accumulators
@@ -32,9 +33,13 @@ class Orders:
     """A list that is put in any other value keeps its order."""
 
     def __init__(
-        self, function: Callable[[ir.Ref], ir.Function[Source]], risks: Risks, decks: Callable[[Body], Iterable[str]]
+        self,
+        module: Module,
+        function: Callable[[ir.Ref], ir.Function[Source]],
+        risks: Risks,
+        decks: Callable[[Body], Iterable[str]],
     ) -> None:
-        self.function, self.risks, self.decks = function, risks, decks
+        self.module, self.function, self.risks, self.decks = module, function, risks, decks
         self._parameters: dict[tuple[ir.Ref, bool], list[bool]] = {}
 
     def read_in_order(self, body: Body, parameters: Iterable[str], result: bool) -> set[str]:
@@ -83,9 +88,10 @@ class Orders:
     def _handed(self, call: ir.Call | ir.Result, result: bool, found: set[str]) -> None:
         key = call.function, result
         lists = any(type(given.type) is t.ListType for given in call.arguments)
-        if lists and key not in self._parameters and (call.function.kind == "steps" or call.function.part):
+        body = lists and (call.function if call.function.part else self.module.body_of(call.function))
+        if body and key not in self._parameters:
             self._parameters[key] = []
-            callee = self.function(call.function)
+            callee = self.function(body)
             read = self.read_in_order(callee.body, callee.parameters, result)
             self._parameters[key] = [name in read for name in callee.parameters]
         known = self._parameters.get(key)

@@ -10,14 +10,16 @@ from rulec.backends.python.pure import tuple_of
 from rulec.ir import nodes as ir
 from rulec.ir import walk
 from rulec.ir.operations import Op
+from rulec.ir.resolve import apply
 from rulec.odds.best import demands as d
 from rulec.odds.best.needs import Analysis, Backwards, Needs
-from rulec.odds.best.stretches import Body, Statement, types_in
+from rulec.odds.best.stretches import Body, Statement, is_scalar, types_in
 from rulec.odds.budget import Budget
 from rulec.odds.distribution import Distribution
 from rulec.odds.engine import function_solver
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
+from rulec.runtime.limits import MAX_ITEMS
 from rulec.stack import with_stack_room
 
 Values: TypeAlias = tuple[Any, ...]
@@ -191,10 +193,14 @@ class Blocks:
 
 
 def _kept(value: ir.Expr, paths: d.Paths) -> ir.Expr:
-    """With blanks for the texts, numbers and truths in it that nothing reads, so that the engine can skip them."""
+    """With blanks for the parts that nothing reads, so that the engine can skip them, and no order that is not read."""
     type = value.type
     if not paths and (type in ("text", "bool") or is_whole(type)):
         return ir.Constant(type, "" if type == "text" else False if type == "bool" else 0)
+    if isinstance(type, t.ListType) and not paths:
+        return apply(type, Op.LIST)
+    if isinstance(type, t.ListType) and is_scalar(type.item) and not d.part(paths, d.IN_ORDER):
+        return apply(type, Op.LOWEST, value, ir.Constant("int", MAX_ITEMS))
     if isinstance(type, t.RecordType) and () not in paths:
         parts = [ir.Apply(each.type, Op.FIELD, (value,), (each.name,)) for each in type.fields]
         kept = tuple(_kept(part, d.part(paths, *part.names)) for part in parts)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -18,6 +19,8 @@ Demand: TypeAlias = Paths | int
 """A number, never 0, says that the value, or the sum of a list, is only added to the result so many times."""
 
 IN_ORDER, ANY_ORDER, SUM, SIZE = "[]", "{}", "+", "#"
+REACHES = ">"
+"""Before a number, it stands for whether a whole number is at least that."""
 UNREAD: Paths = frozenset()
 WHOLE: Paths = frozenset({()})
 SHAPE: Paths = frozenset({(SIZE,)})
@@ -59,6 +62,10 @@ def part(paths: Paths, *steps: str) -> Paths:
     return WHOLE if () in inner else inner
 
 
+def compared_with(numbers: Iterable[int]) -> Paths:
+    return frozenset((f"{REACHES}{number + more}",) for number in numbers for more in (0, 1))
+
+
 def items(paths: Paths) -> Paths:
     return part(paths, IN_ORDER, ANY_ORDER, SUM)
 
@@ -72,12 +79,15 @@ def looker(paths: Paths) -> Callable[[Any], Hashable]:
     """A function that gives all that is read of a value."""
     if () in paths or not paths:
         return _whole if paths else lambda _: None
-    steps = {path[0] for path in paths}
+    cuts = sorted([int(path[0][1:]) for path in paths if path[0].startswith(REACHES)])
+    steps = {path[0] for path in paths if not path[0].startswith(REACHES)}
     fields = [(name, looker(part(paths, name))) for name in sorted(steps - {IN_ORDER, ANY_ORDER, SUM, SIZE})]
     attributes = [(identifier(name), inner) for name, inner in fields]
     item = looker(part(paths, IN_ORDER, ANY_ORDER))
 
     def look(value: Any) -> Hashable:
+        if cuts and type(value) is int:
+            return REACHES, bisect_right(cuts, value)
         if isinstance(value, Record):
             return tuple([inner(getattr(value, name)) for name, inner in attributes])
         if type(value) is tuple:

@@ -12,9 +12,11 @@ from rulec.backends.python.program import Program
 from rulec.ir import nodes as ir
 from rulec.ir import walk
 from rulec.ir.operations import Op
+from rulec.odds.analysis.trees import COMPARISONS
 from rulec.odds.best import demands as d
 from rulec.odds.best.demands import SHAPE, UNREAD, WHOLE, Demand, Paths
 from rulec.odds.best.stretches import Body, Statement, Stretches, as_loop, is_scalar, table_of
+from rulec.pack.type_facts import is_whole
 from rulec.pack.types import ListType
 from rulec.stack import with_stack_room
 
@@ -128,6 +130,8 @@ def _operands(expr: ir.Apply, paths: Paths) -> Sequence[Demand]:
             return [d.listed(d.IN_ORDER, d.items(paths)), WHOLE, d.items(paths)]
     if not paths and (not _may_fail(expr) if op.lazy else op.fails == "never"):
         return [UNREAD] * count
+    if numbers := _compared_with(expr):
+        return [d.compared_with(numbers)] * count
     match op:
         case Op.FIELD | Op.CELL:
             return [d.within(expr.names[0], paths)]
@@ -152,6 +156,18 @@ def _operands(expr: ir.Apply, paths: Paths) -> Sequence[Demand]:
     if op in _IN_ANY_ORDER and isinstance(type := expr.arguments[0].type, ListType) and is_scalar(type.item):
         return [d.listed(d.ANY_ORDER, WHOLE)]
     return ()
+
+
+def _compared_with(expr: ir.Apply) -> list[int]:
+    """The constants, if it only compares a whole number with some."""
+    if expr.op in COMPARISONS:
+        sides = sorted(expr.arguments, key=lambda each: type(each) is ir.Constant)
+    elif expr.op is Op.AMONG and type(listed := expr.arguments[1]) is ir.Apply and listed.op is Op.LIST:
+        sides = [expr.arguments[0], *listed.arguments]
+    else:
+        return []
+    numbers = [each.value for each in sides[1:] if type(each) is ir.Constant and type(each.value) is int]
+    return numbers if is_whole(sides[0].type) and len(numbers) == len(sides) - 1 else []
 
 
 class Backwards:

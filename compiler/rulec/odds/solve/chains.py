@@ -108,7 +108,7 @@ class Chain:
         except TooLarge as error:
             shut = not any(states for number, states in self.numbers.items() if number not in self.taken)
             if shut and len(self.rows) > 1000 and not self.draws:
-                raise TooLarge(f"{error}; no way out of it was found, so it may never end") from None
+                raise TooLarge(f"{error}; no way out of it was reached, so it is either very long or endless") from None
             raise
 
     def _explore(self, number: int, states: list[tuple[Any, int]]) -> None:

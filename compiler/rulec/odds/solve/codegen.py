@@ -47,6 +47,7 @@ MOST_COPIED = 8
 """Statements that are written out again on each way into them, rather than made a node."""
 MOST_NESTED = 40
 LIST_STEPS = 4
+STAT_STEPS = 25
 LETS_PER_STEP = 4
 LOOP_STEPS = 12
 _SORTS = frozenset((Op.HIGHEST, Op.LOWEST, Op.SETS, Op.SORTED, Op.SUBTRACT_LISTS))
@@ -301,7 +302,9 @@ class _Writer:
         for part in [*parts, *expressions(parts)]:
             cost += LIST_STEPS * (type(part) is ir.Comprehension or (type(part) is ir.Apply and part.op in _SORTS))
             cost += type(part) is ir.Apply and part.op in (Op.WITH_ITEM, Op.WITH_MEMBER)
-            if type(part) is ir.Call and part.function.kind == "steps":
+            if type(part) is ir.Call and part.function.kind == "stat":
+                cost += STAT_STEPS * any(type(given.type) is ListType for given in part.arguments)
+            elif type(part) is ir.Call and part.function.kind == "steps":
                 cost += LIST_STEPS * any(type(given.type) is ListType for given in part.arguments)
                 if not (self.symbolic_tails or any(vary(given.type) for given in part.arguments)):
                     self.remembered.add(name_of(replace(part.function, place=QUICK)))

@@ -14,6 +14,7 @@ from rulec.odds.weights import Heap, State, mapped, scaled
 
 States = dict[State, int]
 FEW_TO_SET_ASIDE = 3
+STEPS_PER_JOIN = 4
 
 
 def picker(places: Sequence[int]) -> Callable[[State], State]:
@@ -88,7 +89,7 @@ class Waiting(Heap[Any]):
         for factor in factors:
             size, names = len(states) * len(factor.weights), self.names
             self.budget.hold(size, self.what, total.bit_length())
-            self.budget.spend(size, self.what, total.bit_length())
+            self.budget.spend(STEPS_PER_JOIN * size, self.what, total.bit_length())
             places = [len(names) + factor.names.index(n) if n in factor.names else at for at, n in enumerate(names)]
             state_of, parts = picker(places), factor.weights.items()
             states = {state_of(state + part): weight * way for state, weight in states.items() for part, way in parts}

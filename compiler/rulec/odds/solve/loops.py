@@ -101,8 +101,13 @@ class Looping:
 
     def _hand_on(self) -> None:
         for number, states, total, factors in reversed(self.gone):
-            self.budget.spend(len(states), self.run.what, total.bit_length())
-            self.waiting[number].receive(states, total, factors)
+            try:
+                self.budget.spend(len(states), self.run.what, total.bit_length())
+                self.waiting[number].receive(states, total, factors)
+            except TooLarge as error:
+                if number < 0:
+                    raise
+                raise placed(error, self.run.plan, self.nodes[number], self.waiting[number].weights, 0) from None
         self.gone, self.held = [], 0
 
     def _counted(self) -> None:

@@ -85,7 +85,7 @@ class Planner:
 
     @cached_property
     def orders(self) -> Orders:
-        return Orders(self.expanded, self.risks, self.decks)
+        return Orders(self.program.lowered, self.expanded, self.risks, self.decks)
 
     def remembered(self, name: str) -> Callable[..., Value]:
         if name not in self._remembered:
@@ -151,9 +151,10 @@ class Planner:
         return type(kind) is RowType and kind.table in self.program.graph.decks
 
     def handed(self, call: ir.Call) -> list[Demand]:
-        """What steps without chance read of the cards that they are given. All is read of any other argument."""
-        cards = [self.is_cards(given.type) for given in call.arguments] if call.function.kind == "steps" else []
-        if not any(cards) or not (callee := self.plan(call.function, Asked(ALL))):
+        """What steps or a stat read of the cards that they are given. All is read of any other argument."""
+        cards = [self.is_cards(given.type) for given in call.arguments]
+        body = any(cards) and self.program.lowered.body_of(call.function)
+        if not body or not (callee := self.plan(body, Asked(ALL))):
             return []
         pairs = zip(cards, callee.needs, strict=True)
         return [read or SHAPE if is_cards and read is not ALL else ALL for is_cards, read in pairs]

@@ -66,8 +66,8 @@ class Expressions(Operations):
         if not isinstance(expr, ir.Call):
             raise Unsupported
         call = partial(self.run, expr, arguments, True)
-        seen_through = expr.function.kind == "steps" and not are_known(arguments)
-        return self.inlined(expr.function, arguments, call) if seen_through else call()
+        body = None if are_known(arguments) else self.program.lowered.body_of(expr.function)
+        return self.inlined(body, arguments, call) if body else call()
 
     def _constant(self, expr: ir.Constant) -> object:
         value = expr.value
@@ -162,8 +162,11 @@ class Expressions(Operations):
         return self.settled(made)
 
     def fails_in_order(self, bag: Bag, why: Number) -> None:
-        """Of the items for which a `require` has failed since the endings were `why`, the first gives the message."""
-        if bag.arrange and self.endings.why is not why and len(self.messages) > 1:
+        """Of the items for which a `require` has failed since the endings were `why`, the first gives the message.
+
+        It also hides any error in those after it.
+        """
+        if bag.arrange and self.endings.why is not why:
             raise OrderIsRead
 
 

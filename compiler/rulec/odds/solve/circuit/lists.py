@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -23,7 +23,7 @@ from rulec.odds.solve.circuit.forms import (
 )
 from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool, Spread, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.numbers import Circuit
-from rulec.odds.weights import Value
+from rulec.odds.weights import Value, representation
 from rulec.pack.types import Type
 from rulec.runtime.values.compound import Per, Row, symbols_in
 from rulec.runtime.values.dice import Dice
@@ -168,6 +168,13 @@ def is_plain(item: object) -> bool:
     return isinstance(item, (int, str, tuple, Fraction, Row, Per, Dice)) and not symbols_in((item,))
 
 
+def refuse_spellings(values: Collection[object]) -> None:
+    """Equal values are about to be merged, so none may print differently from its equals."""
+    spelled = not {int, bool, str}.issuperset(map(type, values)) and symbols_in(tuple(values))
+    if spelled and len(set(map(representation, values))) > len(set(values)):
+        raise Unsupported
+
+
 def all_plain(bag: Bag) -> bool:
     return all(is_plain(entry.item) for entry in bag.entries)
 
@@ -286,7 +293,9 @@ def tallied(circuit: Circuit, bag: Bag) -> dict[Value, Number]:
     if bag.tally is not None:
         return bag.tally
     parts: dict[Value, list[tuple[Number, int]]] = {}
-    for value, copies in spelled_out(circuit, bag.entries):
+    items = list(spelled_out(circuit, bag.entries))
+    refuse_spellings([value for value, _ in items])
+    for value, copies in items:
         parts.setdefault(value, []).append((copies, 1))
     bag.tally = {
         value: some[0][0] if len(some := parts[value]) == 1 else within(total(some), 0, bag.most)

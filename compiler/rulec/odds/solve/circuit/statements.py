@@ -33,8 +33,10 @@ from rulec.odds.solve.circuit.turns import (
     Turn,
     counts,
     has_rolls,
+    item_by_item,
     mixed,
     over_a_hand,
+    over_items,
     picks,
     reads_lists,
     searches_a_list,
@@ -188,6 +190,8 @@ class Tracer(Chance):
 
     def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], scope: Scope) -> None:
         rolls = has_rolls(loop)
+        if rolls and isinstance(loop, ir.Each) and self._in_place(loop, scope):
+            return
         self.splits.rolls = -1
         outer, before, returns = self.breaks, self.here, len(self.returns)
         self.breaks = []
@@ -388,6 +392,19 @@ class Tracer(Chance):
                     added = Bag(made.type, made.entries[len(start.entries) :], most, no_order)
                     added.runs = [Run(added.entries, Shuffle())].copy
                     cast(Bag, scope[name]).runs = lists.joined(made.type, start, added).runs
+
+    def _in_place(self, loop: ir.Each[Source], scope: Scope) -> bool:
+        """A loop that changes the items of a list one after another is one that makes a new list."""
+        if not (found := over_items(loop)) or type(places := self.value(loop.source, scope)) is not tuple:
+            return False
+        items, item, turn = found
+        size = lists.size_of(self, self.bag(scope[items.name], items.type))
+        if type(size) is not int or places != tuple(range(1, min(size, len(places)) + 1)):
+            return False
+        self._block(item_by_item(loop.line, items, item, turn, len(places) if len(places) < size else None), scope)
+        # A later loop must not take it for a variable that outlasts its turns.
+        scope.pop(item.name, None)
+        return True
 
     def _heeded(self, loop: ir.Each[Source], bag: Bag, scope: Scope) -> Bag:
         """Without the items for which a turn does nothing. Where those stand makes no difference."""

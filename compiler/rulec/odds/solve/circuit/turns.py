@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from math import lcm
+from typing import cast
 
 from msgspec.structs import replace
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
-from rulec.ir.walk import assigned, expressions, free_names, inside_changed, statements
+from rulec.ir.resolve import appended, apply
+from rulec.ir.walk import assigned, expressions, free_names, inside_changed, rebuilt, statements
 from rulec.odds.analysis.accumulators import accumulators
-from rulec.odds.analysis.trees import Body, Source, Statement, is_among, locals_read
+from rulec.odds.analysis.trees import Body, Source, Statement, is_among, leaves, locals_read, variant
 from rulec.odds.weights import Value
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
@@ -161,3 +163,50 @@ def stopping_with(body: Body, rest: Body) -> Body:
         inner = inside_changed(each, lambda block: stopping_with(block, rest)) if isinstance(each, ir.If) else each
         result += rest if type(each) is ir.Break else [inner]
     return result
+
+
+def over_items(loop: ir.Each[Source]) -> tuple[ir.Local, ir.Local, Body] | None:
+    """If each turn uses its number only to read and set that item of a list: the list, and the turn on one item."""
+    flat, places = list(statements(loop.body)), {loop.name}
+    places.update([x.name for x in flat if type(x) is ir.Let and x.name.startswith("%") and is_among(x.value, places)])
+    setters = [x for x in expressions(flat) if type(x) is ir.Apply and x.op is Op.WITH_ITEM]
+    if not setters or type(items := setters[0].arguments[0]) is not ir.Local or leaves(loop.body):
+        return None
+    item = ir.Local(cast(t.ListType, items.type).item, variant(items.name, "item"))
+
+    def read(expr: ir.Expr) -> ir.Expr:
+        match expr:
+            case ir.Apply(op=Op.ITEM, arguments=[ir.Local(name=items.name), place]) if is_among(place, places):
+                return ir.Local(expr.type, item.name)
+        return rebuilt(expr, read)
+
+    def block(body: Body) -> Body:
+        made: Body = []
+        for each in body:
+            match each:
+                case ir.Let(value=ir.Local(name=loop.name)) if each.name in places - {loop.name}:
+                    pass
+                case ir.Let(name=items.name, value=ir.Apply(op=Op.WITH_ITEM, arguments=[old, place, value])) if (
+                    is_among(old, {items.name}) and is_among(place, places)
+                ):
+                    made.append(ir.Let(each.line, item.name, read(value)))
+                case _:
+                    made.append(inside_changed(rebuilt(each, read), block))
+        return made
+
+    turn = block(loop.body)
+    used = set[str | None]().union(*[{assigned(each), *free_names(each)} for each in statements(turn)])
+    return (items, item, turn) if used.isdisjoint({items.name, *places}) else None
+
+
+def item_by_item(line: int, items: ir.Local, item: ir.Local, turn: Body, first: int | None) -> Body:
+    """Makes the list anew, with a `turn` on each item, or on so many of the `first`."""
+    made, old = ir.Local(items.type, variant(items.name, "made")), ir.Local(item.type, variant(items.name, "old"))
+    start: Body = [ir.Let(line, made.name, apply(items.type, Op.LIST))]
+    if first is not None:
+        left, zero = ir.Local("int", variant(items.name, "left")), ir.Constant("int", 0)
+        less = ir.Let(line, left.name, apply("int", Op.SUBTRACT, left, ir.Constant("int", 1)))
+        start.append(ir.Let(line, left.name, ir.Constant("int", first)))
+        turn = [ir.If(line, apply("bool", Op.GREATER, left, zero), [less, *turn], [])]
+    body = [ir.Let(line, item.name, old), *turn, ir.Let(line, made.name, appended(made, item))]
+    return [*start, ir.Each(line, old.name, items, body), ir.Let(line, items.name, made)]

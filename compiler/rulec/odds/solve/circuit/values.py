@@ -11,7 +11,7 @@ from typing import TypeAlias, cast
 
 from rulec.odds.solve.circuit.changes import either_list
 from rulec.odds.solve.circuit.forms import by_face, form_of, high, negation, total, within
-from rulec.odds.solve.circuit.lists import Bag, Entry, is_plain, shown
+from rulec.odds.solve.circuit.lists import Bag, Entry, is_plain, refuse_spellings, shown
 from rulec.odds.solve.circuit.nodes import Among, Column, Form, Node, Number, Spread, Stop, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.weights import Value
@@ -179,6 +179,7 @@ class Values(Circuit):
         return self.tabled(table, nodes, numbers)
 
     def tabled(self, table: dict[tuple[Value, ...], object], nodes: Sequence[Node], numbers: bool) -> object:
+        refuse_spellings(table.values())
         values = list(dict.fromkeys(table.values()))
         if len(values) == 1:
             return values[0]
