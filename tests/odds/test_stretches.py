@@ -170,6 +170,19 @@ steps guarded (start: int)
     gold += a
   return t
 
+choice injury: unhurt, hurt, down
+
+steps shots (count: int)
+  state = injury.unhurt
+  repeat count
+    excess = passage_of(9) - passage_of(8)
+    result = injury.down if excess > 12 else injury.hurt if excess > 0 else injury.unhurt
+    state = result if result > state else step(state, 1) if result == hurt else state
+  return state
+
+steps passage_of (size: int)
+  return roll (size)d10
+
 steps weighted (start: int)
   a = start
   b = start
@@ -201,6 +214,7 @@ steps levels (last: int, size: int)
         ("concentration(90, 10)", 50_000),
         ("bleeding(80, 7)", 300_000),
         ("march(20)", 40_000),
+        ("shots(6)", 80_000),
         ("weighted(60)", 300_000),
     ],
 )
@@ -212,7 +226,8 @@ def test_a_turn_costs_each_state_only_what_comes_of_all_its_rolls(question, most
 
 
 @pytest.mark.parametrize(
-    "question", ["duel(3)", "tug(5, 6)", "concentration(40, 5)", "bleeding(50, 5)", "march(12)", "levels(6, 6)"]
+    "question",
+    ["duel(3)", "tug(5, 6)", "concentration(40, 5)", "bleeding(50, 5)", "march(12)", "shots(3)", "levels(6, 6)"],
 )
 def test_the_odds_are_those_of_the_loop_as_written(question, monkeypatch):
     game = built(RULES)

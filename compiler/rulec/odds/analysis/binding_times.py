@@ -25,13 +25,11 @@ def only_taking(body: Body, inputs: Set[str], types: Mapping[str, t.Type]) -> se
     into = _flows(flat, inputs)
 
     def sources(names: Set[str]) -> set[str]:
-        return set[str]().union(*[{name} if name in inputs else into[name] for name in names])
+        return _sources(names, inputs, into)
 
-    known = {name for name in inputs if has_few_values(types[name])}
+    known = in_dice(body, inputs) | {name for name in inputs if has_few_values(types[name])}
     for statement in flat:
-        if isinstance(statement, ir.Sample) or (isinstance(statement, ir.Each) and _rolls(statement.body)):
-            known |= sources(free_names(statement))
-        elif isinstance(statement, (ir.Let, ir.If)):
+        if isinstance(statement, (ir.Let, ir.If)):
             for part in _clauses(children(statement)[0]):
                 rolls = (met := sources(free_names(part))) - inputs
                 known.update([name for name in met & inputs if not rolls <= into[name]])
@@ -43,6 +41,17 @@ def only_taking(body: Body, inputs: Set[str], types: Mapping[str, t.Type]) -> se
                 inside = statements([reader]) if isinstance(reader, ir.Each) else [reader]
                 known |= sources(set[str]().union(*map(free_names, inside)))
     return set(inputs) - known
+
+
+def in_dice(body: Body, inputs: Set[str]) -> set[str]:
+    """Those of the `inputs` that say what is rolled, or how often."""
+    flat = list(statements(body))
+    rolls = [x for x in flat if isinstance(x, ir.Sample) or (isinstance(x, ir.Each) and _rolls(x.body))]
+    return _sources(set[str]().union(*map(free_names, rolls)), inputs, _flows(flat, inputs)) & inputs
+
+
+def _sources(names: Set[str], inputs: Set[str], into: dict[str, set[str]]) -> set[str]:
+    return set[str]().union(*[{name} if name in inputs else into[name] for name in names])
 
 
 def has_few_values(kind: t.Type) -> bool:
@@ -63,7 +72,7 @@ def _flows(flat: Body, inputs: Set[str]) -> dict[str, set[str]]:
             into[sample.name].add(ROLL + sample.name)
     for _ in range(1 + any(isinstance(each, (ir.Each, ir.Loop)) for each in flat)):
         for name, read in setters:
-            into[name].update(*[{each} if each in inputs else into[each] for each in read])
+            into[name] |= _sources(read, inputs, into)
     return into
 
 

@@ -18,7 +18,7 @@ from rulec.ir import nodes as ir
 from rulec.ir.module import Module
 from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, expressions, free_names, inside_changed, rebuilt, statements, statements_changed
-from rulec.odds.analysis.binding_times import has_few_values, only_taking
+from rulec.odds.analysis.binding_times import has_few_values, in_dice, only_taking
 from rulec.odds.analysis.fallibility import is_harmless
 from rulec.odds.analysis.live_names import (
     NO_NAMES,
@@ -35,11 +35,12 @@ from rulec.odds.analysis.trees import Body, Statement, rolls_pool
 from rulec.odds.analysis.walks import is_walk
 from rulec.odds.passes.slicing import Inseparable, Setting, Slices, is_sum, sliced
 from rulec.pack import types as t
-from rulec.pack.type_facts import is_whole, optional, present
+from rulec.pack.type_facts import bounds, is_whole, optional, present
 
 STRETCH = "%stretch"
 LONGEST = 300
 """The most statements in a stretch."""
+FEW_VALUES = 8
 MOST_NUMBERS = 1
 """With more among its arguments, nearly each state would make a call of its own."""
 
@@ -65,6 +66,16 @@ class Stretches:
     @cached_property
     def types(self) -> dict[str, t.Type]:
         """A variable has a narrower type behind a test."""
+        return {name: _widest(kinds) for name, kinds in self._seen.items()}
+
+    @cached_property
+    def small(self) -> set[str]:
+        """The numbers that are mostly said to have few values, as the fields of records may be."""
+        spans = {name: [high - low for low, high in map(bounds, kinds)] for name, kinds in self._seen.items()}
+        return {name for name, some in spans.items() if sum([span < FEW_VALUES for span in some]) * 2 > len(some)}
+
+    @cached_property
+    def _seen(self) -> dict[str, list[t.Type]]:
         flat = list(statements(self.body))
         seen: dict[str, list[t.Type]] = defaultdict(list)
         for local in expressions(flat):
@@ -73,7 +84,7 @@ class Stretches:
         for let in flat:
             if type(let) is ir.Let:
                 seen[let.name].append(let.value.type)
-        return {name: _widest(kinds) for name, kinds in seen.items()}
+        return seen
 
     def _block(self, body: Body, after: Names, at_break: Names, carried: Names | None) -> Body:
         """`carried` has what a turn hands on to the next. Outside turns it is None, or empty after a walk."""
@@ -137,6 +148,7 @@ class Stretches:
         inputs = live_before(stretch, after & changed, at_break & changed)
         taking = only_taking(stretch, inputs & self.varying, self.types)
         setting = Setting(inputs, after | at_break, self.types, self.host.may_require, prefix, at_any_size=pooled)
+        parts: Slices | None
         try:
             parts = sliced(stretch, taking, setting)
         except Inseparable:
@@ -144,11 +156,12 @@ class Stretches:
                 raise
             # A pool must not be cut off from its readers, so the call is handed all but what it only adds to.
             parts = sliced(stretch, {name for name in taking if _only_added_to(name, stretch)}, setting)
+        if not pooled and not self._is_shared(parts, carried, MOST_NUMBERS):
+            parts = self._narrowed(stretch, setting, carried)
+        if not parts or not parts.outputs:
+            return None
         rolling, result = _returning(parts, prefix)
         given = sorted(live_before(rolling, NO_NAMES, NO_NAMES))
-        numbers = [name for name in given if name in self.varying and not has_few_values(self.types[name])]
-        if not parts.outputs or not (pooled or (carried - set(given) and len(numbers) <= MOST_NUMBERS)):
-            return None
         call = self.host.outline(rolling, tuple([ir.Local(self.types[name], name) for name in given]))
         lets = [
             ir.Let(samples[0].line, each.name, ir.Apply(each.type, Op.FIELD, (result,), (f"v{at}",)))
@@ -156,6 +169,24 @@ class Stretches:
             if each is not result
         ]
         return [*before, ir.Sample(samples[0].line, result.name, call), *lets, *parts.applying]
+
+    def _narrowed(self, stretch: Body, setting: Setting, carried: Names) -> Slices | None:
+        """Without the state, if the rolls come to little before they meet it, as two that are subtracted do."""
+        inputs = setting.inputs & self.varying
+        try:
+            parts = sliced(stretch, inputs - in_dice(stretch, inputs), setting)
+        except Inseparable:
+            return None
+        little = len(parts.outputs) == 1 or all(has_few_values(each.type) for each in parts.outputs)
+        return parts if little and self._is_shared(parts, carried, MOST_NUMBERS + 1) else None
+
+    def _is_shared(self, parts: Slices, carried: Names, most: int) -> bool:
+        """Whether many states would make the same call."""
+        given = live_before(_returning(parts, "")[0], NO_NAMES, NO_NAMES)
+        numbers = [
+            name for name in given & self.varying if not (has_few_values(self.types[name]) or name in self.small)
+        ]
+        return bool(carried - given) and len(numbers) <= most
 
     def _hoisted(self, stretch: Body, prefix: str) -> tuple[Body, Body]:
         """Works out beforehand what is read of the state as it comes in, such as `health < 10`."""
