@@ -58,3 +58,10 @@ def test_the_machine_is_tried_again_after_it_foresaw_too_much_work():
     before = game.program.effort.spent
     assert distribution(game.program, check_question(game.pack, "play(12)")).exact
     assert game.program.effort.spent - before < 3_000_000
+
+
+def test_picks_from_a_list_that_they_leave_alone_are_equal_turns():
+    game = rules("", "mob = lowest([roll mob for side in 1..6], 6)", "max(mob)", "[1, 2, 3, 4, 5, 6]")
+    before = game.program.effort.spent
+    assert distribution(game.program, check_question(game.pack, "play(8)")).exact
+    assert game.program.effort.spent - before < 3_000_000

@@ -22,7 +22,7 @@ from rulec.ir.walk import (
     statements_changed,
 )
 from rulec.odds.analysis.order import Orders, has_sortable_items
-from rulec.odds.analysis.trees import Body, Statement, blocks, is_among
+from rulec.odds.analysis.trees import Body, Statement, blocks, is_among, loops_that_roll
 from rulec.runtime.limits import MAX_ITEMS
 
 
@@ -38,6 +38,10 @@ def sorted_for_picks(body: Body, parameters: tuple[str, ...], orders: Orders) ->
     times_set = Counter([*parameters, *map(assigned, statements(body))])
     picks = [pick for block in blocks(body) for at in range(len(block)) if (pick := _pick(block, at, times_set))]
     sorts: dict[int, ir.Let] = {}
+    changed: dict[int, set[str | None]] = {}
+    for loop in loops_that_roll(body) if picks else ():
+        inside = list(statements(loop.body))
+        changed |= dict.fromkeys(map(id, inside), set(map(assigned, inside)))
     for name in dict.fromkeys([pick.items.name for pick in picks]):
         own = [pick for pick in picks if pick.items.name == name]
         places, firsts = {place for pick in own for place in pick.places}, {id(pick.scope[0]) for pick in own}
@@ -45,7 +49,8 @@ def sorted_for_picks(body: Body, parameters: tuple[str, ...], orders: Orders) ->
         if any(places & free_names(each) and assigned(each) not in places for each in statements(plain)):
             continue
         if all(_stays_put(pick, firsts) for pick in own) and name not in orders.read_in_order(plain, parameters, True):
-            for items, _, scope in own:
+            # To sort it in a loop that leaves it as it is would make the turns of that loop differ.
+            for items, _, scope in [pick for pick in own if name in changed.get(id(pick.scope[0]), ())]:
                 sort = apply(items.type, Op.LOWEST, items, ir.Constant("int", MAX_ITEMS))
                 sorts[id(scope[0])] = ir.Let(scope[0].line, name, sort)
 
