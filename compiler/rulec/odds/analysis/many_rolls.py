@@ -18,7 +18,7 @@ _GATHERING = frozenset((Op.JOIN_LISTS, Op.WITH_ITEM, Op.WITH_MEMBER))
 
 def holds_many_rolls(body: Body, module: Module) -> bool:
     """Of a rewritten body: whether it lists a pool, gathers rolls in a value, or hands one to or from steps."""
-    flat = [statement for statement in statements(body) if type(statement) is not ir.Note]
+    flat = list(statements(body))
     sources = [statement.source for statement in flat if isinstance(statement, ir.Sample)]
     if not sources or ir.Filled in map(type, sources):
         return False

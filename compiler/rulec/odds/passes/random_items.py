@@ -38,10 +38,10 @@ def sorted_for_picks(body: Body, parameters: tuple[str, ...], orders: Orders) ->
     times_set = Counter([*parameters, *map(assigned, statements(body))])
     picks = [pick for block in blocks(body) for at in range(len(block)) if (pick := _pick(block, at, times_set))]
     sorts: dict[int, ir.Let] = {}
-    changed: dict[int, set[str | None]] = {}
+    changed: dict[int, frozenset[str | None]] = {}
     for loop in loops_that_roll(body) if picks else ():
         inside = list(statements(loop.body))
-        changed |= dict.fromkeys(map(id, inside), set(map(assigned, inside)))
+        changed |= dict.fromkeys(map(id, inside), frozenset(map(assigned, inside)))
     for name in dict.fromkeys([pick.items.name for pick in picks]):
         own = [pick for pick in picks if pick.items.name == name]
         places, firsts = {place for pick in own for place in pick.places}, {id(pick.scope[0]) for pick in own}

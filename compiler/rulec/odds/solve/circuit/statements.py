@@ -201,12 +201,12 @@ class Tracer(Chance):
             if not self._retried(loop, scope):
                 self._apart(loop, scope)
         else:
-            lists = [x.most for each in statements(loop.body) if isinstance(x := scope.get(assigned(each) or ""), Bag)]
+            sizes = [x.most for each in statements(loop.body) if isinstance(x := scope.get(assigned(each) or ""), Bag)]
             for turn in range(MOST_TURNS):
-                if not high(self.here) or (lists and not rolls and turn > max(lists) and isinstance(self.here, Form)):
+                if not high(self.here) or (sizes and not rolls and turn > max(sizes) and isinstance(self.here, Form)):
                     break
                 self._turn(loop, None, scope)
-            if high(self.here) and (rolls or not lists):
+            if high(self.here) and (rolls or not sizes):
                 raise Unsupported
             # One that changes a list is taken to end with its items. If any run goes on, the machine takes over.
             self.stopped(None, high(self.here))
@@ -332,7 +332,7 @@ class Tracer(Chance):
                 self.fails_in_order(bag, why)
             return
         entries = (lists.gathered(self, bag) if rolls and bag.arrange else bag).entries
-        if not any(loop.name in free_names(each) for each in statements(loop.body) if type(each) is not ir.Note):
+        if not any(loop.name in free_names(each) for each in statements(loop.body)):
             entries = [Entry(None, lists.size_of(self, bag))]
         types = {each.name: each.value.type for each in statements(loop.body) if type(each) is ir.Let}
         names = {name: types[name] for name, kind in kinds.items() if kind in ("sum", "list")}
@@ -408,7 +408,7 @@ class Tracer(Chance):
 
     def _heeded(self, loop: ir.Each[Source], bag: Bag, scope: Scope) -> Bag:
         """Without the items for which a turn does nothing. Where those stand makes no difference."""
-        match [each for each in loop.body if not isinstance(each, (ir.Note, ir.Spend))]:
+        match [each for each in loop.body if type(each) is not ir.Spend]:
             case [ir.If(test=test, otherwise=[])] if free_names(test).isdisjoint(map(assigned, statements(loop.body))):
                 if lists.all_plain(bag) and not may_fail(test):
                     heeded = [x for x in bag.entries if self.value(test, scope | {loop.name: x.item}) is not False]
@@ -431,7 +431,7 @@ class Tracer(Chance):
 
     def _used_up(self, pool: Pool, loop: ir.Each[Source]) -> bool:
         """If nothing else looks to read a pool, each turn can roll its own die, and then all turns are equal."""
-        others = [x for x in statements(self.frames[-1].body) if x is not loop and type(x) is not ir.Note]
+        others = [x for x in statements(self.frames[-1].body) if x is not loop]
         if pool.used_up or pool.counts[0].id < self.own_from or free_names(loop) & locals_read(others).keys():
             return False
         pool.used_up = True
@@ -512,7 +512,7 @@ class Tracer(Chance):
 
 def _carries_a_pool(loop: ir.Loop[Source], scope: Scope) -> bool:
     """Whether it counts its turns and changes a pool, as in pushing twice. The machine would list that pool."""
-    first = next(each for each in loop.body if type(each) is not ir.Note)
+    first = next(each for each in loop.body)
     counters = [x.name for x in loop.body if type(x) is ir.Let and type(scope.get(x.name)) is int and counts(x)]
     changed = [scope.get(assigned(each) or "") for each in statements(loop.body)]
     return not free_names(first).isdisjoint(counters) and any(isinstance(x, Bag) and _is_rolled(x) for x in changed)

@@ -13,7 +13,7 @@ from rulec.ir.operations import Op
 from rulec.ir.resolve import appended, apply
 from rulec.ir.walk import assigned, expressions, free_names, inside_changed, rebuilt, statements
 from rulec.odds.analysis.accumulators import accumulators
-from rulec.odds.analysis.trees import Body, Source, Statement, is_among, leaves, locals_read, variant
+from rulec.odds.analysis.trees import Body, Source, is_among, leaves, locals_read, variant
 from rulec.odds.weights import Value
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
@@ -37,7 +37,7 @@ def mixed(by_face: Sequence[Turn], weights: Sequence[int], ways: int) -> Turn:
 
 def over_a_hand(loop: ir.Each[Source]) -> tuple[str, ir.Each[Source]] | None:
     """If each turn draws a card and none reads its own item: the deck, and the loop with that card for its item."""
-    if any(loop.name in free_names(each) for each in statements(loop.body) if type(each) is not ir.Note):
+    if any(loop.name in free_names(each) for each in statements(loop.body)):
         return None
     for at, each in enumerate(loop.body):
         if isinstance(each, ir.Sample) and isinstance(cards := each.source, ir.Cards) and not cards.count:
@@ -47,7 +47,7 @@ def over_a_hand(loop: ir.Each[Source]) -> tuple[str, ir.Each[Source]] | None:
 
 def picks(loop: ir.Each[Source]) -> tuple[ir.Expr, str, str | None] | None:
     """If each turn only adds an item of one list to another: those, and the places taken if none comes twice."""
-    match [each for each in loop.body if not isinstance(each, (ir.Note, ir.Spend))]:
+    match [each for each in loop.body if type(each) is not ir.Spend]:
         case [ir.Sample(source=ir.Place(items=items, taken=taken)) as place, ir.Let() as let, *rest]:
             own, at = {loop.name, let.name}, ir.Local("int", place.name)
             match _bare(let.value):
@@ -80,13 +80,13 @@ def takes_any_order(loop: ir.Each[Source], outer: Container[str]) -> bool:
 
 def _as_plain(body: Body) -> Body:
     """With each change to a part of a value written as a change to a number. Only its shape is of use."""
-    body, made = [each for each in body if type(each) is not ir.Note], list[Statement]()
+    made: Body = []
     for at, each in enumerate(body):
         match each:
             case ir.If(test=ir.Apply(op=op, arguments=sides), then=then, otherwise=[]) if op in _RANKINGS:
                 # `if x > best[k]`, then `best[k] = x`.
                 more, less = sides if op in (Op.GREATER, Op.AT_LEAST) else sides[::-1]
-                inside = [x for x in then if type(x) is not ir.Note]
+                inside = then
                 options = [(Op.MAX, less, more), (Op.MIN, more, less)]
                 alone = 0 < len(inside) < 3 and all((assigned(x) or "")[:1] == "%" for x in inside[:-1])
                 stored = _stored(inside) if alone and type(inside[0]) is ir.Let else None
@@ -151,7 +151,7 @@ def counts(let: ir.Let) -> bool:
 
 def reads_lists(body: Body) -> bool:
     """Whether all that it does is to return something of lists."""
-    flat: Body = [each for each in statements(body) if type(each) is not ir.Note]
+    flat: Body = list(statements(body))
     plain = all(isinstance(each, (ir.Let, ir.If, ir.Return)) for each in flat)
     items = any(isinstance(local.type, t.ListType) for local in locals_read(flat).values())
     return plain and items and type(body[-1]) is ir.Return
