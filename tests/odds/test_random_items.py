@@ -25,6 +25,8 @@ TURNS = [
     "copy = mob\nmob[at] += 1\nscore += copy[at]",
     "repeat 2\n  mob[at] += 1\n  mob = [1] + mob",
     "one = roll mob\nmob = mob - [one] + [one + mob[at]]",
+    "mob[at] += 1\nfor one in mob where it > 2\n  mob[roll die(count(mob))] = one - 2",
+    "if score >= 0\n  other = roll die(count(mob))\nelse\n  stop\nmob = [9] + mob\nmob[other] = 0",
     "mob[at] += 1\none = draw mob\nmob -= [one]\nscore += one",
 ]
 RESULTS = ["[score, sum(mob), max(mob + [0])]", "mob + [score]", "first(mob) otherwise score"]

@@ -128,6 +128,25 @@ steps hidden_error
   faces = ([1] + pool 9d6) sorted by -it
   return sum([risky(face) for face in faces])
 
+steps topped_up
+  faces = pool 3d2
+  for at in 1..3
+    while faces[at] < 3
+      faces[at] += roll d2
+  return sum(faces)
+
+steps high_and_low
+  return [roll d2 + 4, roll d2]
+
+steps pushed_checks
+  faces = high_and_low
+  pushed = push(0)
+  return sum([low(face) for face in faces]) > 6 and pushed
+
+steps low (n: int)
+  require n < 5, "too high"
+  return floor(6 / (n - 1))
+
 steps spelling
   picked = draw 1 from [1d2 + 1d3, 1d3 + 1d2]
   return "{picked[1]}"
@@ -186,6 +205,14 @@ def test_best_play_takes_pools_as_it_takes_their_counts(game):
     questions = ["pushed_pools(7, 3)", "pushed_counts(7, 3)"]
     one, other = (best_solver(game.program, check_question(game.pack, each))((), None) for each in questions)
     assert one.best == other.best == Fraction(34, 9)
+
+
+def test_a_while_may_change_an_item_in_place(game):
+    assert odds(game, "topped_up").chance(9) == Fraction(125, 512)
+
+
+def test_best_play_meets_the_first_failure_in_a_list(game):
+    assert best_solver(game.program, check_question(game.pack, "pushed_checks"))((), None).failures == {"too high": 1}
 
 
 def test_the_mean_length_of_a_fight_is_exact(game):

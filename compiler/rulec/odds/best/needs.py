@@ -12,6 +12,7 @@ from rulec.backends.python.program import Program
 from rulec.ir import nodes as ir
 from rulec.ir import walk
 from rulec.ir.operations import Op
+from rulec.odds.analysis.fallibility import Risks
 from rulec.odds.analysis.trees import COMPARISONS
 from rulec.odds.best import demands as d
 from rulec.odds.best.demands import SHAPE, UNREAD, WHOLE, Demand, Paths
@@ -93,7 +94,9 @@ class Analysis:
         if expr.test:
             self.read(expr.test, WHOLE if matters else UNREAD, inner)
         self.read(expr.item or ir.Local(ir.OPAQUE, expr.variable), d.items(paths), inner)
-        step = d.IN_ORDER if d.part(paths, d.IN_ORDER) else d.ANY_ORDER
+        # The first `require` that fails gives the message, and hides any error in the items after it.
+        ordered = d.part(paths, d.IN_ORDER) or Risks(self.program.graph).may_require([expr])
+        step = d.IN_ORDER if ordered else d.ANY_ORDER
         each = d.paths_of(inner.pop(expr.variable, UNREAD))
         for name, demand in inner.items():
             needs.add(name, demand)

@@ -26,13 +26,13 @@ _SIGNS = {Op.ADD_PER: Op.ADD, Op.SUBTRACT_PER: Op.SUBTRACT}
 _CHANGES = frozenset((Op.WITH_FIELD, Op.WITH_MEMBER, *_SIGNS))
 
 
-def taken_apart(body: Body, parameters: tuple[str, ...], module: Module, function: Expand) -> Body:
+def taken_apart(body: Body, parameters: tuple[str, ...], module: Module, function: Expand, part: int) -> Body:
     """The same list if there is nothing to take apart."""
     tried: set[str] = set()
     while whole := next((x for x in _changed_in_loops(body) if x.name not in tried), None):
         tried.add(whole.name)
         if (parts := _parts(whole, module)) and _keeps_its_type(whole, body):
-            splitter = _Splitter(whole, parts, len(tried), function)
+            splitter = _Splitter(whole, parts, f"{part}_{len(tried)}", function)
             first = splitter.spread(body[0].line, whole) if whole.name in parameters else []
             body = first + splitter.block(body)
     return body
@@ -78,9 +78,9 @@ def _outline(kind: t.Type) -> object:
 
 
 class _Splitter:
-    def __init__(self, whole: ir.Local, parts: dict[str, ir.Local], number: int, function: Expand) -> None:
+    def __init__(self, whole: ir.Local, parts: dict[str, ir.Local], mark: str, function: Expand) -> None:
         self.whole, self.parts, self.own, self.function = whole, parts, {whole.name}, function
-        self.names = (f"%part{number}_{at}" for at in count())
+        self.names = (f"%part{mark}_{at}" for at in count())
 
     def block(self, body: Body) -> Body:
         result: Body = []

@@ -26,8 +26,11 @@ _SETTERS = frozenset((Op.WITH_FIELD, Op.WITH_MEMBER))
 
 
 class Inliner:
-    def __init__(self, pack: Pack, module: Module, function: Callable[[ir.Ref], ir.Function[Source]]) -> None:
+    def __init__(
+        self, pack: Pack, module: Module, function: Callable[[ir.Ref], ir.Function[Source]], part: int
+    ) -> None:
         self.pack, self.module, self.function, self.numbers = pack, module, function, count()
+        self.part = part
 
     def inlined(self, body: Body) -> Body:
         return [
@@ -48,7 +51,7 @@ class Inliner:
             elif (number := next(self.numbers)) >= MOST_CALLS:
                 result.append(statement)
             else:
-                pending += reversed(self._written_out(statement, call, pending, f"i{number}"))
+                pending += reversed(self._written_out(statement, call, pending, f"i{self.part}_{number}"))
         return result
 
     def _pays(self, call: ir.Result | ir.Call) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
-from rulec.ir.resolve import appended, apply
+from rulec.ir.resolve import apply
 from rulec.ir.walk import (
     assigned,
     children,
@@ -48,7 +48,8 @@ def sorted_for_picks(body: Body, parameters: tuple[str, ...], orders: Orders) ->
         plain = _without_picks(body, own[0].items, places)
         if any(places & free_names(each) and assigned(each) not in places for each in statements(plain)):
             continue
-        if all(_stays_put(pick, firsts) for pick in own) and name not in orders.read_in_order(plain, parameters, True):
+        steady = all(_is_used_in_scope(pick, body) and _stays_put(pick, firsts) for pick in own)
+        if steady and name not in orders.read_in_order(plain, parameters, True):
             # To sort it in a loop that leaves it as it is would make the turns of that loop differ.
             for items, _, scope in [pick for pick in own if name in changed.get(id(pick.scope[0]), ())]:
                 sort = apply(items.type, Op.LOWEST, items, ir.Constant("int", MAX_ITEMS))
@@ -95,10 +96,19 @@ def _without_picks(body: Body, items: ir.Local, places: set[str]) -> Body:
         match expr := rebuilt(expr, plain):
             case ir.Apply(op=Op.AT | Op.ITEM | Op.WITH_ITEM, arguments=[ir.Local(name=items.name), place, *value]):
                 if is_among(place, places):
-                    return appended(items, *value) if value else apply(expr.type, Op.MAX_ITEM, items)
+                    if not value:
+                        return apply(expr.type, Op.MAX_ITEM, items)
+                    # At the end, it would pass for a turn that only accumulates. But the last to set an item wins.
+                    return apply(items.type, Op.JOIN_LISTS, apply(items.type, Op.LIST, *value), items)
         return expr
 
     return statements_changed(samples_changed(body, lambda each: [] if each.name in places else [each]), plain)
+
+
+def _is_used_in_scope(pick: _Pick, body: Body) -> bool:
+    """A place that is picked in one branch outlasts the `if` when the other branch stops or returns."""
+    scope = set(map(id, statements(pick.scope)))
+    return all(id(each) in scope for each in statements(body) if pick.places & free_names(each))
 
 
 def _stays_put(pick: _Pick, sorts: set[int]) -> bool:

@@ -233,7 +233,7 @@ class Plan:
         planner, function = self.planner, self.function
         outline = self._outlined if function.name.kind == "steps" and not function.name.part else None
         body = as_single_acts(cast("list[ir.Statement[ir.Source]]", function.body), outline)
-        if (loops := bool(loops_that_roll(body))) and not function.name.part:
+        if loops := bool(loops_that_roll(body)):
             body = self._with_plain_loops(body)
         if has_pairs(body):
             body = paired(body, function.parameters)
@@ -246,8 +246,9 @@ class Plan:
     def _with_plain_loops(self, body: Body) -> Body:
         """With what the loops change in as few plain variables as will do."""
         module, parameters = self.planner.program.lowered, self.function.parameters
-        body = Inliner(self.planner.program.pack, module, self.planner.expanded).inlined(body)
-        if (apart := taken_apart(body, parameters, module, self.planner.expanded)) is not body:
+        part = self.function.name.part  # A part may hold the new variables of the function that it was taken from.
+        body = Inliner(self.planner.program.pack, module, self.planner.expanded, part).inlined(body)
+        if (apart := taken_apart(body, parameters, module, self.planner.expanded, part)) is not body:
             self._gathers = sets_members(body, parameters)
             body = unchecked(apart, parameters)
         body = sorted_for_picks(body, parameters, self.planner.orders)

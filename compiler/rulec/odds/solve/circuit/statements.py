@@ -290,7 +290,9 @@ class Tracer(Chance):
         kept = tuple([local for name, local in (after if once else given | after).items() if name in changed])
         if any(self.program.lowered.representations.vary(local.type) for local in kept):
             raise Unsupported
-        place = next(at for at, each in enumerate(flat) if each is loop)
+        # A loop within a rewritten one is a copy, which has no place in the function to name it by.
+        if (place := next((at for at, each in enumerate(flat) if each is loop), None)) is None:
+            raise Unsupported
         name = replace(function.name, part=self.planner.part_number(function.name, (place, *given)))
         body: Body = [loop, ir.Return(loop.line, ir.Apply(t.ListType("nothing"), Op.LIST, kept))]
         self.planner.parts.setdefault(name, ir.Function(name, tuple(given), body, function.file, True))
@@ -512,10 +514,11 @@ class Tracer(Chance):
 
 def _carries_a_pool(loop: ir.Loop[Source], scope: Scope) -> bool:
     """Whether it counts its turns and changes a pool, as in pushing twice. The machine would list that pool."""
-    first = next(each for each in loop.body)
     counters = [x.name for x in loop.body if type(x) is ir.Let and type(scope.get(x.name)) is int and counts(x)]
     changed = [scope.get(assigned(each) or "") for each in statements(loop.body)]
-    return not free_names(first).isdisjoint(counters) and any(isinstance(x, Bag) and _is_rolled(x) for x in changed)
+    return not free_names(loop.body[0]).isdisjoint(counters) and any(
+        isinstance(x, Bag) and _is_rolled(x) for x in changed
+    )
 
 
 def _is_rolled(bag: Bag) -> bool:

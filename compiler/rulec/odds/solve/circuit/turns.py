@@ -86,10 +86,9 @@ def _as_plain(body: Body) -> Body:
             case ir.If(test=ir.Apply(op=op, arguments=sides), then=then, otherwise=[]) if op in _RANKINGS:
                 # `if x > best[k]`, then `best[k] = x`.
                 more, less = sides if op in (Op.GREATER, Op.AT_LEAST) else sides[::-1]
-                inside = then
                 options = [(Op.MAX, less, more), (Op.MIN, more, less)]
-                alone = 0 < len(inside) < 3 and all((assigned(x) or "")[:1] == "%" for x in inside[:-1])
-                stored = _stored(inside) if alone and type(inside[0]) is ir.Let else None
+                alone = 0 < len(then) < 3 and all((assigned(x) or "")[:1] == "%" for x in then[:-1])
+                stored = _stored(then) if alone and type(then[0]) is ir.Let else None
                 options = [x for x in options if stored and x[2] == stored[0]]
             case _:
                 stored, options = _stored(body[max(0, at - 1) : at + 1]), []
