@@ -180,6 +180,14 @@ steps shots (count: int)
     state = result if result > state else step(state, 1) if result == hurt else state
   return state
 
+steps criticals (size: int)
+  total = 0
+  faces = pool (size)d10
+  while max(faces) >= 8 and total < 50
+    total += 10
+    faces = pool (count(faces where it >= 8))d10
+  return total + max(faces)
+
 steps passage_of (size: int)
   return roll (size)d10
 
@@ -214,6 +222,7 @@ steps levels (last: int, size: int)
         ("concentration(90, 10)", 50_000),
         ("bleeding(80, 7)", 300_000),
         ("march(20)", 40_000),
+        ("criticals(12)", 200_000),
         ("shots(6)", 80_000),
         ("weighted(60)", 300_000),
     ],

@@ -31,7 +31,7 @@ from rulec.odds.analysis.live_names import (
 )
 from rulec.odds.analysis.many_rolls import holds_many_rolls, reads_pool_whole
 from rulec.odds.analysis.reads import summarised
-from rulec.odds.analysis.trees import Body, Statement, rolls_pool
+from rulec.odds.analysis.trees import Body, Statement, copied_with, rolls_pool, summary_in
 from rulec.odds.analysis.walks import is_walk
 from rulec.odds.passes.slicing import Inseparable, Setting, Slices, is_sum, sliced
 from rulec.pack import types as t
@@ -73,6 +73,15 @@ class Stretches:
         """The numbers that are mostly said to have few values, as the fields of records may be."""
         spans = {name: [high - low for low, high in map(bounds, kinds)] for name, kinds in self._seen.items()}
         return {name for name, some in spans.items() if sum([span < FEW_VALUES for span in some]) * 2 > len(some)}
+
+    @cached_property
+    def unlisted(self) -> set[str]:
+        """The pools that are only read through readers. To hand one to a call, or back from it, would list it."""
+        flat = list(statements(self.body))
+        if not any(map(rolls_pool, flat)):
+            return set()
+        pools = [each for each in statements(summarised(self.body)) if summary_in(each)]
+        return set[str]().union(*[copied_with(assigned(each) or "", flat) for each in pools])
 
     @cached_property
     def _seen(self) -> dict[str, list[t.Type]]:
@@ -146,6 +155,8 @@ class Stretches:
         before, stretch = self._hoisted(stretch, prefix)
         changed = set(map(assigned, statements(stretch)))
         inputs = live_before(stretch, after & changed, at_break & changed)
+        if not self.unlisted.isdisjoint(inputs | (changed & (after | at_break))):
+            return None
         taking = only_taking(stretch, inputs & self.varying, self.types)
         setting = Setting(inputs, after | at_break, self.types, self.host.may_require, prefix, at_any_size=pooled)
         parts: Slices | None
