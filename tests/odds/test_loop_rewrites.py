@@ -6,9 +6,9 @@ import pytest
 
 from rulec.check.question import check_question
 from rulec.odds.budget import Budget
-from rulec.odds.engine import Question, distribution
+from rulec.odds.engine import Question
 from rulec.runtime.errors import RulesError
-from support import built
+from support import built, odds
 from support.random_rules import by_running
 
 RULES = """
@@ -296,10 +296,6 @@ steps drift
 @pytest.fixture(scope="module")
 def game():
     return built(RULES)
-
-
-def odds(game, question):
-    return distribution(game.program, check_question(game.pack, question))
 
 
 @pytest.mark.parametrize("eager", [False, True])

@@ -6,9 +6,7 @@ from random import Random
 
 import pytest
 
-from rulec.check.question import check_question
-from rulec.odds.engine import distribution
-from support import compiled
+from support import compiled, odds
 from support.random_loops import UNRESOLVED, Loops, TooMany
 
 SEEDS = int(os.environ.get("RULEC_SEEDS", "60"))
@@ -20,10 +18,6 @@ THRESHOLDS = (
     "loops.FEW_TURNS",
     "loops.WORTH_A_MATRIX",
 )
-
-
-def odds(game, question):
-    return distribution(game.program, check_question(game.pack, question))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

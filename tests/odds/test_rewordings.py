@@ -7,9 +7,8 @@ import pytest
 from rulec.check.question import check_question
 from rulec.odds.best.play import best_solver
 from rulec.odds.budget import TooLarge
-from rulec.odds.engine import distribution
 from rulec.runtime.errors import RulesError
-from support import built
+from support import built, odds
 from support.random_rules import by_running
 
 RULES = (
@@ -165,10 +164,6 @@ steps race (length: int)
 @pytest.fixture(scope="module")
 def game():
     return built(RULES)
-
-
-def odds(game, question):
-    return distribution(game.program, check_question(game.pack, question))
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,10 @@ from fractions import Fraction
 import pytest
 
 from rulec.check.question import check_question
-from rulec.odds.engine import distribution
 from rulec.odds.solve.circuit.schedule import Schedule
 from rulec.odds.solve.plan import Plan
 from rulec.runtime.errors import RulesError
-from support import built
+from support import built, odds
 from support.random_rules import by_running
 
 RULES = """
@@ -96,10 +95,6 @@ deck many
 @pytest.fixture(scope="module")
 def game():
     return built(RULES)
-
-
-def odds(game, question):
-    return distribution(game.program, check_question(game.pack, question))
 
 
 @pytest.mark.parametrize(

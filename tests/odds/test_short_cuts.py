@@ -5,8 +5,8 @@ from math import comb
 import pytest
 
 from rulec.check.question import check_question
-from rulec.odds.engine import TooLarge, distribution
-from support import built
+from rulec.odds.engine import TooLarge
+from support import built, odds
 from support.random_rules import by_running
 
 RULES = """
@@ -81,10 +81,6 @@ table hundred roll d100
 @pytest.fixture(scope="module")
 def game():
     return built(RULES)
-
-
-def odds(game, question):
-    return distribution(game.program, check_question(game.pack, question))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@ from textwrap import dedent
 
 from msgspec import to_builtins
 
+from rulec.check.question import check_question
+from rulec.odds.engine import distribution
 from rulec.pack.model import Pack
 from rulec.project.compile import compile_sources
 from rulec.syntax.lines.source import source_of
@@ -17,6 +19,10 @@ def built(text):
     result = compiled(text)
     assert not result.diagnostics, "\n".join(f"{d.span.line}: {d.code}: {d.message}" for d in result.diagnostics)
     return result
+
+
+def odds(game, question):
+    return distribution(game.program, check_question(game.pack, question))
 
 
 def codes(text):

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Set
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.walk import children, expressions, free_names, statements
-from rulec.odds.analysis.trees import Body
+from rulec.odds.analysis.trees import Body, has_rolls
 from rulec.pack import types as t
 from rulec.pack.type_facts import present
 
@@ -27,7 +27,7 @@ def only_taking(body: Body, inputs: Set[str], types: Mapping[str, t.Type]) -> se
     def sources(names: Set[str]) -> set[str]:
         return _sources(names, inputs, into)
 
-    known = in_dice(body, inputs) | {name for name in inputs if has_few_values(types[name])}
+    known = _in_dice(flat, inputs, into) | {name for name in inputs if has_few_values(types[name])}
     for statement in flat:
         if isinstance(statement, (ir.Let, ir.If)):
             for part in _clauses(children(statement)[0]):
@@ -46,8 +46,12 @@ def only_taking(body: Body, inputs: Set[str], types: Mapping[str, t.Type]) -> se
 def in_dice(body: Body, inputs: Set[str]) -> set[str]:
     """Those of the `inputs` that say what is rolled, or how often."""
     flat = list(statements(body))
-    rolls = [x for x in flat if isinstance(x, ir.Sample) or (isinstance(x, ir.Each) and _rolls(x.body))]
-    return _sources(set[str]().union(*map(free_names, rolls)), inputs, _flows(flat, inputs)) & inputs
+    return _in_dice(flat, inputs, _flows(flat, inputs))
+
+
+def _in_dice(flat: Body, inputs: Set[str], into: dict[str, set[str]]) -> set[str]:
+    rolls = [x for x in flat if isinstance(x, ir.Sample) or (isinstance(x, ir.Each) and has_rolls(x.body))]
+    return _sources(set[str]().union(*map(free_names, rolls)), inputs, into) & inputs
 
 
 def _sources(names: Set[str], inputs: Set[str], into: dict[str, set[str]]) -> set[str]:
@@ -56,10 +60,6 @@ def _sources(names: Set[str], inputs: Set[str], into: dict[str, set[str]]) -> se
 
 def has_few_values(kind: t.Type) -> bool:
     return present(kind) == "bool" or isinstance(present(kind), (t.ChoiceType, t.RowType))
-
-
-def _rolls(body: Body) -> bool:
-    return ir.Sample in map(type, statements(body))
 
 
 def _flows(flat: Body, inputs: Set[str]) -> dict[str, set[str]]:

@@ -11,7 +11,7 @@ from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
 from rulec.ir.walk import assigned, statements
 from rulec.odds.analysis.races import separate_tests
-from rulec.odds.analysis.trees import Body, Source
+from rulec.odds.analysis.trees import Body, Source, has_rolls
 from rulec.stack import with_stack_room
 
 
@@ -153,7 +153,7 @@ class Graph:
                 block.lets.append((loop.name, apply("int", Op.SUBTRACT, place, one)))
                 turn = [(loop.name, apply("int", Op.ADD, ir.Local("int", loop.name), one))]
             turn.append((left.name, apply("int", Op.SUBTRACT, left, one)))
-        elif not self._varies or ir.Sample not in map(type, statements(loop.body)):
+        elif not self._varies or not has_rolls(loop.body):
             block.lets += [(items.name, source), (place.name, zero)]
             test = apply("bool", Op.LESS, place, length)
             turn = [(loop.name, apply(ir.OPAQUE, Op.AT, items, place)), onward]

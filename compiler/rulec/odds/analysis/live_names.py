@@ -10,7 +10,7 @@ from itertools import dropwhile
 
 from rulec.ir import nodes as ir
 from rulec.ir.walk import assigned, free_names, inside_changed, statements
-from rulec.odds.analysis.trees import Body, Source, Statement, summary_in
+from rulec.odds.analysis.trees import Body, Source, Statement, has_rolls, summary_in
 from rulec.stack import with_stack_room
 
 Names = Set[str]
@@ -19,7 +19,7 @@ NO_NAMES: Names = frozenset()
 
 def varying_in(body: Body) -> set[str]:
     """The variables that may differ between states: all but those that are only set before any chance."""
-    later = list(statements(list(dropwhile(lambda each: ir.Sample not in map(type, statements([each])), body))))
+    later = list(statements(list(dropwhile(lambda each: not has_rolls([each]), body))))
     summed_up = [name for each in later if (summary := summary_in(each)) for name in summary.names]
     return {name for name in map(assigned, later) if name}.union(summed_up)
 

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable
 from rulec.ir import nodes as ir
 from rulec.ir.module import Module
 from rulec.ir.operations import Op
+from rulec.ir.resolve import apply
 from rulec.ir.walk import assigned, children, expressions, statements
 from rulec.odds.analysis.accumulators import accumulators
 from rulec.odds.analysis.fallibility import Risks
 from rulec.odds.analysis.trees import Body, Source, Statement, Summary
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
+from rulec.runtime.limits import MAX_ITEMS
 
 _BY_VALUE = frozenset((Op.SUM, Op.SUM_VALUES, Op.ANY, Op.ALL, Op.SETS, Op.MAX_ITEM, Op.MIN_ITEM, Op.HIGHEST, Op.LOWEST))
 _PASSED_ON = frozenset((Op.JOIN_LISTS, Op.IF, Op.OTHERWISE, Op.CONVERT_LIST, Op.SCANNED, Op.WEIGHED))
@@ -27,6 +29,11 @@ def sortable(kind: t.Type) -> bool:
 
 def has_sortable_items(items: ir.Expr) -> bool:
     return isinstance(items.type, t.ListType) and sortable(items.type.item)
+
+
+def ascending(items: ir.Expr) -> ir.Expr:
+    """The list, sorted."""
+    return apply(items.type, Op.LOWEST, items, ir.Constant("int", MAX_ITEMS))
 
 
 class Orders:

@@ -62,12 +62,14 @@ def rolls_pool(statement: Statement) -> bool:
     return type(statement) is ir.Sample and is_pool(statement.source)
 
 
+def has_rolls(body: Body) -> bool:
+    return ir.Sample in map(type, statements(body))
+
+
 def loops_that_roll(body: Body) -> list[ir.Each[Source] | ir.Loop[Source]]:
     """Each before those within it."""
     return [
-        each
-        for each in statements(body)
-        if (type(each) is ir.Each or type(each) is ir.Loop) and ir.Sample in map(type, statements(each.body))
+        each for each in statements(body) if (type(each) is ir.Each or type(each) is ir.Loop) and has_rolls(each.body)
     ]
 
 

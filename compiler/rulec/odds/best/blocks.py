@@ -11,6 +11,7 @@ from rulec.ir import nodes as ir
 from rulec.ir import walk
 from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
+from rulec.odds.analysis.order import ascending
 from rulec.odds.best import demands as d
 from rulec.odds.best.needs import Analysis, Backwards, Needs
 from rulec.odds.best.stretches import Body, Statement, is_scalar, types_in
@@ -19,7 +20,6 @@ from rulec.odds.distribution import Distribution
 from rulec.odds.engine import function_solver
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
-from rulec.runtime.limits import MAX_ITEMS
 from rulec.stack import with_stack_room
 
 Values: TypeAlias = tuple[Any, ...]
@@ -200,7 +200,7 @@ def _kept(value: ir.Expr, paths: d.Paths) -> ir.Expr:
     if isinstance(type, t.ListType) and not paths:
         return apply(type, Op.LIST)
     if isinstance(type, t.ListType) and is_scalar(type.item) and not d.part(paths, d.IN_ORDER):
-        return apply(type, Op.LOWEST, value, ir.Constant("int", MAX_ITEMS))
+        return ascending(value)
     if isinstance(type, t.RecordType) and () not in paths:
         parts = [ir.Apply(each.type, Op.FIELD, (value,), (each.name,)) for each in type.fields]
         kept = tuple(_kept(part, d.part(paths, *part.names)) for part in parts)

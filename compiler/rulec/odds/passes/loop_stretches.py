@@ -31,7 +31,7 @@ from rulec.odds.analysis.live_names import (
 )
 from rulec.odds.analysis.many_rolls import holds_many_rolls, reads_pool_whole
 from rulec.odds.analysis.reads import summarised
-from rulec.odds.analysis.trees import Body, Statement, copied_with, rolls_pool, summary_in
+from rulec.odds.analysis.trees import Body, Statement, copied_with, has_rolls, rolls_pool, summary_in
 from rulec.odds.analysis.walks import is_walk
 from rulec.odds.passes.slicing import Inseparable, Setting, Slices, is_sum, sliced
 from rulec.pack import types as t
@@ -97,11 +97,11 @@ class Stretches:
 
     def _block(self, body: Body, after: Names, at_break: Names, carried: Names | None) -> Body:
         """`carried` has what a turn hands on to the next. Outside turns it is None, or empty after a walk."""
-        if not _samples(body):
+        if not has_rolls(body):
             return body
         live, result, at = live_along(body, after, at_break), Body(), 0
         while at < len(body):
-            statement, rolls = body[at], _samples([body[at]])
+            statement, rolls = body[at], has_rolls([body[at]])
             if rolls and carried is not None:
                 start = self._start(body, at, result, carried)
                 end = _end(body, start, at, live, after | at_break)

@@ -21,9 +21,8 @@ from rulec.ir.walk import (
     statements,
     statements_changed,
 )
-from rulec.odds.analysis.order import Orders, has_sortable_items
+from rulec.odds.analysis.order import Orders, ascending, has_sortable_items
 from rulec.odds.analysis.trees import Body, Statement, blocks, is_among, loops_that_roll
-from rulec.runtime.limits import MAX_ITEMS
 
 
 class _Pick(NamedTuple):
@@ -52,8 +51,7 @@ def sorted_for_picks(body: Body, parameters: tuple[str, ...], orders: Orders) ->
         if steady and name not in orders.read_in_order(plain, parameters, True):
             # To sort it in a loop that leaves it as it is would make the turns of that loop differ.
             for items, _, scope in [pick for pick in own if name in changed.get(id(pick.scope[0]), ())]:
-                sort = apply(items.type, Op.LOWEST, items, ir.Constant("int", MAX_ITEMS))
-                sorts[id(scope[0])] = ir.Let(scope[0].line, name, sort)
+                sorts[id(scope[0])] = ir.Let(scope[0].line, name, ascending(items))
 
     def block(part: Body) -> Body:
         return [new for each in part for new in (sorts.get(id(each)), inside_changed(each, block)) if new]

@@ -14,7 +14,7 @@ from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.resolve import appended, apply
 from rulec.ir.walk import assigned, free_names, inside_changed, statements
-from rulec.odds.analysis.trees import Body, Source, Statement, Turns, leaves
+from rulec.odds.analysis.trees import Body, Source, Statement, Turns, has_rolls, leaves
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
 
@@ -47,7 +47,7 @@ class Finder(Struct):
             case _:
                 return False
         gains = [gain for each in kept if (gain := _added_to(each, name))]
-        if len(gains) < len(kept) or ir.Sample not in map(type, flat) or leaves(loop.body):
+        if len(gains) < len(kept) or not has_rolls(loop.body) or leaves(loop.body):
             return False
         if any({name, loop.name} & free_names(each) for each in (*gains, *flat) if each not in kept):
             return False

@@ -27,7 +27,7 @@ from rulec.ir.walk import (
 )
 from rulec.odds.analysis.drifts import Differs, drift_of
 from rulec.odds.analysis.fallibility import is_harmless, may_fail
-from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, is_among, leaves
+from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, has_rolls, is_among, leaves
 from rulec.pack import types as t
 from rulec.pack.analysis.dice_spans import is_endless
 from rulec.pack.type_facts import is_whole
@@ -260,15 +260,15 @@ class _Slicer:
         return bool(ends)
 
     def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], path: _Path, rolling: Body, applying: Body) -> None:
-        inside = list(statements([loop]))
-        if ir.Sample not in map(type, inside) and any(self.late & {assigned(x), *free_names(x)} for x in inside):
+        rolls = has_rolls(loop.body)
+        if not rolls and any(self.late & {assigned(x), *free_names(x)} for x in statements([loop])):
             self._defer(loop, path, rolling, applying)
             return
         if isinstance(loop, ir.Each):
             self.set_early.add(loop.name)
         if assigned(loop) in self.late:
             raise Inseparable(self.place)
-        if ir.Sample in map(type, inside):
+        if rolls:
             self._refuse_product(loop, path)
         outer, turn, late = self.exits, Body(), Body()
         self.exits = applying if outer is None else outer

@@ -29,7 +29,7 @@ def convolved(
     adds: list[Addend], members: Members, found: Outcomes, budget: Budget, what: str
 ) -> Iterator[tuple[Members, Outcomes]]:
     """States and outcomes that come to the same as these. Where they have been added, the outcome has 0."""
-    if len(found.values) <= FEW_TO_ADD or len(members) <= FEW_TO_ADD:
+    if not adds or len(found.values) <= FEW_TO_ADD or len(members) <= FEW_TO_ADD:
         yield members, found
         return
     size = len(members[0][0])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from rulec.odds.budget import Budget, bulk
-from rulec.odds.solve.convolution import convolved
 from rulec.odds.solve.flows import Members, Node, Push
 from rulec.odds.weights import Outcomes, Value
 from rulec.runtime import limits
@@ -28,20 +27,6 @@ def move(
     what: str,
 ) -> None:
     """`outs` gathers the lost, then the states for each target, in weights of at most `bits` bits."""
-    for some, outcomes in convolved(node.adds, members, found, budget, what) if node.adds else [(members, found)]:
-        _move(node, push, some, outcomes, outs, bits, budget, what)
-
-
-def _move(
-    node: Node,
-    push: Push,
-    members: Members,
-    found: Outcomes,
-    outs: list[dict[Value, int]],
-    bits: int,
-    budget: Budget,
-    what: str,
-) -> None:
     outcomes = found.values.items()
     # Each weight is multiplied digit by digit with that of an outcome.
     cost = bits + (bits - found.total.bit_length()) * found.total.bit_length() // 90

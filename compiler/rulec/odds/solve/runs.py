@@ -10,6 +10,7 @@ from typing import Any, Protocol, cast
 from rulec.odds.budget import BITS_PER_STEP, Budget, TooLarge, bulk
 from rulec.odds.dice.tails import Undecided, gathered
 from rulec.odds.solve.acts import Acts
+from rulec.odds.solve.convolution import convolved
 from rulec.odds.solve.factors import Factor, Waiting
 from rulec.odds.solve.flows import LOST, RETURNED, Act, Members, Node, NodeCode
 from rulec.odds.solve.glances import merged
@@ -167,7 +168,8 @@ class Run:
                 for why, weight in found.lost.items():
                     lost[why] = lost.get(why, 0) + entering * weight
             if (size := len(members) * len(found.values)) and (size >= SMALL_MOVE or bits > BITS_PER_STEP):
-                move(node, push, members, found, [lost, *outs], bits, budget, what)
+                for some, outcomes in convolved(node.adds, members, found, budget, what):
+                    move(node, push, some, outcomes, [lost, *outs], bits, budget, what)
             else:
                 push(members, found.values.items(), lost, *outs)
                 small += size

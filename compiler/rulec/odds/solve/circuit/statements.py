@@ -17,7 +17,7 @@ from rulec.ir.walk import assigned, free_names, statements
 from rulec.odds.analysis.accumulators import Accumulator, accumulators
 from rulec.odds.analysis.fallibility import may_fail
 from rulec.odds.analysis.many_rolls import takes_out
-from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, leaves, locals_read
+from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, has_rolls, leaves, locals_read
 from rulec.odds.budget import Budget
 from rulec.odds.dice.totals import summed
 from rulec.odds.solve.circuit import lists
@@ -32,7 +32,6 @@ from rulec.odds.solve.circuit.paths import DeadEnd
 from rulec.odds.solve.circuit.turns import (
     Turn,
     counts,
-    has_rolls,
     item_by_item,
     mixed,
     over_a_hand,
@@ -120,7 +119,11 @@ class Tracer(Chance):
             for at, statement in enumerate(body):
                 if not high(self.here):
                     return
-                if isinstance(statement, ir.Loop) and not has_rolls(statement) and reads_lists(rest := body[at + 1 :]):
+                if (
+                    isinstance(statement, ir.Loop)
+                    and not has_rolls(statement.body)
+                    and reads_lists(rest := body[at + 1 :])
+                ):
                     # Where the loop stops, its index is still a plain number, and its lists are no mixtures.
                     statement = replace(statement, body=stopping_with(statement.body, rest))
                 self._statement(statement, scope)
@@ -189,7 +192,7 @@ class Tracer(Chance):
             scope[name] = UNSET if unset else self.one_of(test, value, old)
 
     def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], scope: Scope) -> None:
-        rolls = has_rolls(loop)
+        rolls = has_rolls(loop.body)
         if rolls and isinstance(loop, ir.Each) and self._in_place(loop, scope):
             return
         self.splits.rolls = -1
@@ -227,7 +230,7 @@ class Tracer(Chance):
         if self.planner.decks(inside):
             return False
         # Where the test comes first, a try is what follows it, and then the test again.
-        rolls = next((at for at, each in enumerate(loop.body) if ir.Sample in map(type, statements([each]))), 0)
+        rolls = next((at for at, each in enumerate(loop.body) if has_rolls([each])), 0)
         start = max([at + 1 for at in range(rolls) if leaves([loop.body[at]])], default=0)
         own, before = dict(scope), (self.here, self.endings, len(self.returns), len(self.filters), len(self.outer))
         breaks = self.breaks
@@ -308,7 +311,7 @@ class Tracer(Chance):
         if rolls and not self.way.in_order and (found_hand := over_a_hand(loop)):
             deck, rest = found_hand
             if not self.planner.decks(rest.body) and accumulators(loop.body, outside) is not None:
-                self._each(rest, self.hand(deck, lists.size_of(self, bag)), scope, has_rolls(rest))
+                self._each(rest, self.hand(deck, lists.size_of(self, bag)), scope, has_rolls(rest.body))
                 return
         plain = not rolls and not bag.arrange and all(same(entry.copies, 1) for entry in bag.entries)
         kinds = None if plain or self.planner.decks(loop.body) else accumulators(loop.body, outside)

@@ -128,10 +128,6 @@ def _stored(body: Body) -> tuple[ir.Expr, ir.Let, list[tuple[ir.Expr, ir.Expr]]]
     return None
 
 
-def has_rolls(loop: ir.Each[Source] | ir.Loop[Source]) -> bool:
-    return ir.Sample in map(type, statements(loop.body))
-
-
 def searches_a_list(loop: ir.Each[Source]) -> bool:
     """Whether it looks for equal items, and not for those that are higher or lower."""
     parts = list(expressions(statements(loop.body)))
