@@ -99,6 +99,11 @@ def builtin(type: t.Type, name: str, *arguments: Expr) -> Expr:
     match name, arguments:
         case "floor", [Apply(op=Op.DIVIDE_NUMBER) as quotient]:
             return Apply(type, Op.FLOOR_DIVIDE, quotient.arguments)
+        case "ceil", [Apply(op=Op.DIVIDE_NUMBER, arguments=[top, Constant(value=int(by)) as bottom])] if (
+            by and is_whole(top.type)
+        ):
+            # It makes no fraction, and the odds engine sees through it.
+            return apply(type, Op.NEGATE, apply("int", Op.FLOOR_DIVIDE, apply("int", Op.NEGATE, top), bottom))
         case "min" | "lowest" | "max" | "highest", [_]:
             return Apply(type, Op.MIN_ITEM if name in ("min", "lowest") else Op.MAX_ITEM, arguments, (name,))
         case "sum", _ if not is_whole(type):

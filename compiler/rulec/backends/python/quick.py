@@ -115,10 +115,6 @@ class QuickWriter(PureWriter):
                 return f"(({less}) if _len({xs}) <= {SHORT} else _subtract_lists({xs}, ({x},)))"
             case Op.FLOOR_DIVIDE, [top, ir.Constant(value=int(bottom))] if bottom > 0 and is_whole(top.type):
                 return f"(({self._source(top)}) // {bottom})"
-            case Op.CEIL, [ir.Apply(op=Op.DIVIDE_NUMBER, arguments=[top, ir.Constant(value=int(bottom))])] if (
-                bottom > 0 and is_whole(top.type)
-            ):
-                return f"(-(-({self._source(top)}) // {bottom}))"
             case Op.REMAINDER, [top, ir.Constant(value=int(bottom))] if bottom > 0 and is_whole(top.type):
                 return f"(({self._source(top)}) % {bottom})"
             case Op.REMAINDER, [top, ir.Local() as bottom] if (

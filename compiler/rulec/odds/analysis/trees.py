@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
-from rulec.ir.walk import assigned, expressions, free_names, statements
+from rulec.ir.walk import assigned, expressions, free_names, rebuilt, statements
 from rulec.stack import with_stack_room
 
 Kind = Literal["add", "any", "all", "best", "best_sum"]
@@ -142,3 +142,13 @@ def leaves(body: Body, in_loop: bool = False) -> bool:
             case ir.Each() | ir.Loop() if leaves(statement.body, True):
                 return True
     return False
+
+
+def normal_form(expr: ir.Expr, bound: tuple[str, ...] = ()) -> ir.Expr:
+    """To compare by: alpha-equivalent expressions, which differ in what comprehensions call their items, have one."""
+    if type(expr) is ir.Local and expr.name in bound:
+        return ir.Local(expr.type, f"%{bound.index(expr.name)}")
+    if type(expr) is not ir.Comprehension:
+        return rebuilt(expr, lambda part: normal_form(part, bound))
+    test, item = [part and normal_form(part, (expr.variable, *bound)) for part in (expr.test, expr.item)]
+    return ir.Comprehension(expr.type, "", normal_form(expr.source, bound), test, item)

@@ -7,7 +7,7 @@ from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
 from rulec.ir.walk import assigned, children, expressions, free_names, inside_changed, rebuilt, statements
 from rulec.odds.analysis.fallibility import may_fail
-from rulec.odds.analysis.trees import Body, appended_to, is_among, loops_that_roll, variant
+from rulec.odds.analysis.trees import Body, appended_to, is_among, loops_that_roll, normal_form, variant
 from rulec.odds.analysis.walks import is_walk
 from rulec.pack.types import ListType, OptionalType
 
@@ -40,7 +40,7 @@ def _sums(name: str, body: Body, parameters: tuple[str, ...]) -> list[ir.Expr] |
             return None
         if not (_sums_up(expr, name) and free_names(expr) <= allowed and not may_fail(expr)):
             trees += children(expr)
-        elif expr not in sums:
+        elif normal_form(expr) not in map(normal_form, sums):
             sums.append(expr)
     return sums if len(sums) <= MOST_NUMBERS else None
 
@@ -58,9 +58,12 @@ def _sums_up(expr: ir.Expr, name: str) -> bool:
 
 def _changed(body: Body, name: str, sums: list[ir.Expr]) -> Body:
     numbers = [ir.Local("int", variant(name, f"n{at}")) for at in range(len(sums))]
+    forms = list(map(normal_form, sums))
 
     def read(expr: ir.Expr) -> ir.Expr:
-        return numbers[sums.index(expr)] if expr in sums else rebuilt(expr, read)
+        if _sums_up(expr, name) and (form := normal_form(expr)) in forms:
+            return numbers[forms.index(form)]
+        return rebuilt(expr, read)
 
     def of(expr: ir.Expr, items: ir.Local) -> ir.Expr:
         return items if is_among(expr, {name}) else rebuilt(expr, lambda part: of(part, items))

@@ -31,7 +31,16 @@ from rulec.odds.analysis.live_names import (
 )
 from rulec.odds.analysis.many_rolls import holds_many_rolls, reads_pool_whole
 from rulec.odds.analysis.reads import summarised
-from rulec.odds.analysis.trees import Body, Statement, copied_with, has_rolls, rolls_pool, summary_in
+from rulec.odds.analysis.trees import (
+    Body,
+    Statement,
+    appended_to,
+    copied_with,
+    has_rolls,
+    loops_that_roll,
+    rolls_pool,
+    summary_in,
+)
 from rulec.odds.analysis.walks import is_walk
 from rulec.odds.passes.slicing import Inseparable, Setting, Slices, is_sum, sliced
 from rulec.pack import types as t
@@ -150,6 +159,7 @@ class Stretches:
     def _called(self, stretch: Body, after: Names, at_break: Names, carried: Names) -> Body | None:
         prefix, samples = next(self.prefixes), _samples(stretch)
         pooled = any(map(rolls_pool, samples)) and reads_pool_whole(summarised(stretch))
+        pooled = pooled or _gathers(stretch, after | at_break)
         if not (pooled or (carried and len(samples) > 1)):
             return None
         before, stretch = self._hoisted(stretch, prefix)
@@ -227,6 +237,14 @@ class Stretches:
 
 def _samples(body: Body) -> Body:
     return [each for each in statements(body) if type(each) is ir.Sample]
+
+
+def _gathers(stretch: Body, lasting: Names) -> bool:
+    """Whether a loop makes a list of rolls, as `roll 6 from symbols` does, that is done with when the stretch ends."""
+    loops = [loop for loop in loops_that_roll(stretch) if type(loop) is ir.Each]
+    made = {assigned(each) or "" for loop in loops for each in statements(loop.body) if appended_to(each)}
+    flat = list(statements(stretch))
+    return any(lasting.isdisjoint(copied_with(name, flat)) for name in made)
 
 
 def _end(body: Body, start: int, first_roll: int, live: list[Names], lasting: Names) -> int:

@@ -14,14 +14,16 @@ MOST_TESTS = 16
 
 
 def without_chance(graph: Graph, steps: dict[int, Step]) -> dict[int, Span]:
-    """By their first blocks. Only a chain shows that a `while` never ends, so one is only taken beside listed pools."""
+    """By their first blocks. Only a chain shows that a `while` never ends, so one is taken only where states are many."""
     lists = any(step.act and step.act.kind in ("pool", "hand", "cards") for step in steps.values())
+    rolling = [loop for loop in graph.loops if any(steps[number].act for number in range(loop.first, loop.end))]
     found: dict[int, Span] = {}
     for loop in graph.loops:
         inside = [steps[number] for number in range(loop.first, loop.end)]
         ends = all(inner.counted for inner in graph.loops if loop.first <= inner.first < loop.end)
         size = sum([bool(step.test) for step in inside]) + sum([loop.first < first < loop.end for first in found])
-        if (lists or ends) and size <= MOST_TESTS and not any(step.act for step in inside):
+        in_a_turn = any(x.first < loop.first < x.end for x in rolling)
+        if (lists or ends or in_a_turn) and size <= MOST_TESTS and not any(step.act for step in inside):
             found[loop.first] = loop
     return found
 

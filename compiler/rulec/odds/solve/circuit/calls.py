@@ -111,6 +111,10 @@ class Circuits:
         """The steps that each plan's last circuit took."""
         self.losses = Counter[Plan]()
         """How often in a row the machine has been tried first in vain."""
+        self.needed: dict[Plan, int] = {}
+        """The steps with which it is worth trying the machine first again."""
+        self.ways: dict[Plan, Way] = {}
+        """How each plan was last traced. Other arguments mostly fail in the same ways."""
         self.unsupported: set[Plan] = set()
 
     def odds(self, plan: Plan, arguments: State, looping: bool, by_machine: Callable[[], Outcomes]) -> Outcomes:
@@ -118,11 +122,12 @@ class Circuits:
             return by_machine()
         budget = self.host.budget
         race = _Race(budget, by_machine)
-        if looping and self.losses[plan] < MOST_LOSSES:
-            if race.machine_wins(self.costs.get(plan, SMALL_CALL)):
+        steps = self.costs.get(plan, SMALL_CALL)
+        if looping and self.losses[plan] < MOST_LOSSES and (self.losses[plan] < 2 or steps > self.needed[plan]):
+            if race.machine_wins(steps):
                 self.losses[plan] = 0
                 return cast(Outcomes, race.found)
-            self.losses[plan] += 1
+            self.losses[plan], self.needed[plan] = self.losses[plan] + 1, race.needed
         spare, ended = min(SPARE_STEPS, budget.left // 8), False
         with budget.trying(budget.left - spare):
             try:
@@ -142,7 +147,7 @@ class Circuits:
     def _traced(self, plan: Plan, arguments: State, race: _Race) -> Outcomes | None:
         decks = dict(zip(plan.asked.decks, arguments[len(plan.function.parameters) :], strict=True))
         full = {deck for deck, left in decks.items() if left is None}
-        way, outcomes = Way(), dict[Circuit, Function]()
+        way, outcomes = self.ways.get(plan, Way()), dict[Circuit, Function]()
 
         def scheduled(tracer: Tracer) -> Schedule:
             outcomes[tracer], roots = _result(tracer, plan, arguments)
@@ -158,7 +163,7 @@ class Circuits:
             try:
                 schedule, race.tracing = scheduled(tracer), False
                 winner, found = first_solved(schedule, others(tracer, schedule))
-                race.circuit = None
+                race.circuit, self.ways[plan] = None, way
                 return _odds(cast(Tracer, winner), outcomes[winner], found, plan)
             except FacesAreRead:
                 way = way._replace(uses_up=False)
@@ -176,6 +181,8 @@ def _other_ways(tracer: Tracer, schedule: Schedule) -> Iterator[Way]:
     if any(count.pool.ranks[count.place] == count.pool.ranks[count.place - 1] for count in counts):
         # Cards of one rank are told apart.
         yield from [tracer.way._replace(facet=facet) for facet in range(1, min(MOST_FACETS, tracer.met.facets))]
+    if tracer.met.best_of_many:
+        yield tracer.way._replace(by_face=True)
     if tracer.met.sizes and not tracer.met.chained_sizes and tracer.listed > FEW_LISTED:
         yield tracer.way._replace(guesses=True)
 

@@ -127,6 +127,8 @@ class Chance(Hands):
         self.alike[len(values)] += 1
         self.listed = self.listed * (len(values) + self.alike[len(values)] - 1) // self.alike[len(values)]
         stops = [value for value in values if isinstance(value, Stop)]
+        if self.way.by_face and numbers and not operands and {int} == set(map(type, values)) and len(values) > 2:
+            return lists.face_at(self, self._equal_dice(sorted(zip(*node.ways[()], strict=True)), 1, node.total), 1)
         if not stops:
             return self.holding(node, values, numbers)
         for stop in stops:

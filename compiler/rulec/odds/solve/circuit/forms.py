@@ -162,3 +162,8 @@ def as_events(truth: Form) -> dict[frozenset[Node], int] | None:
             return None
         sets[frozenset(events.operands)] = sets.get(frozenset(events.operands), 0) - factor
     return {events: factor for events, factor in sets.items() if factor}
+
+
+def is_single_roll(x: object) -> bool:
+    """Whether it is one roll that depends on nothing, perhaps with a bonus."""
+    return isinstance(x, Form) and [(node.kind, by, *node.operands) for node, by in x.terms.items()] == [("roll", 1)]

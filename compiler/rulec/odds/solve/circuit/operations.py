@@ -10,7 +10,7 @@ from typing import cast
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.odds.solve.circuit import changes, lists
-from rulec.odds.solve.circuit.forms import by_face, copied, high, low, negation, plus, total, within
+from rulec.odds.solve.circuit.forms import by_face, copied, high, is_single_roll, low, negation, plus, total, within
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, added_up, all_numbers, size_of
 from rulec.odds.solve.circuit.nodes import Among, Form, Node, Number, Spread, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.orders import Sorts
@@ -185,6 +185,7 @@ class Operations(Sorts):
             case Op.MAX_ITEM | Op.MIN_ITEM:
                 self.unless(self.at_least(size_of(self, bag), 1))
                 single = numbers and any(isinstance(entry.item, Form) for entry in bag.entries)
+                self.met.best_of_many |= sum([is_single_roll(entry.item) for entry in bag.entries]) > 2
                 return self._item(lists.best(self, bag.type, bag, 1 if single else bag.most, op is Op.MAX_ITEM), 1)
             case Op.FIRST:
                 return self._first(bag, lambda: None)

@@ -38,6 +38,7 @@ from rulec.odds.solve.circuit.turns import (
     over_items,
     picks,
     reads_lists,
+    runs_up_a_total,
     searches_a_list,
     stopping_with,
     takes_any_order,
@@ -322,10 +323,10 @@ class Tracer(Chance):
             merges = rolls and not any(assigned(x) in scope for x in statements(loop.body) if appended_to(x))
             merges = merges and not self.planner.decks(loop.body)
             # A face that is known reads one count of another list, where a die of some rank would read them all.
+            # A running total is one number at each face, where by rank it would be one for each die.
+            by_face = searches_a_list(loop) or runs_up_a_total(loop)
             try:
-                entries = (
-                    bag.entries if any_order else bag.arranged() if searches_a_list(loop) else self.one_by_one(bag)
-                )
+                entries = bag.entries if any_order else bag.arranged() if by_face else self.one_by_one(bag)
             except OrderIsRead:
                 entries = self._heeded(loop, bag, scope).arranged()
             for entry in entries:
@@ -346,7 +347,7 @@ class Tracer(Chance):
         starts = {name: self.bag(scope[name], "nothing").most for name in names if kinds[name] == "list"}
         gained: list[Sequence[object]] = []
         whole, endings, at_first = True, self.endings, {name: scope[name] for name in names}
-        by_face: list[Turn] = []
+        of_faces: list[Turn] = []
         rolled_all = True
         pending: list[tuple[Entry, list[bool]]] = [(entry, []) for entry in reversed(entries)]
         while pending:
@@ -362,11 +363,11 @@ class Tracer(Chance):
                 self._accumulate(names, found, copies, scope)
                 gained.append(found)
                 rolled_all = False
-                by_face += [(((tuple(found), 1),), 1)] * (are_known(found) and not given)
+                of_faces += [(((tuple(found), 1),), 1)] * (are_known(found) and not given)
             elif found:
                 gained += [gains for gains, _ in found[0]]
                 alike.setdefault(found, []).append((copies, 1))
-                by_face += [found] * (not given)
+                of_faces += [found] * (not given)
             elif len(given) < min(len(splits.met), MOST_SPLITS) and not self.way.in_order:
                 # The turns are equal on each side of a test, as when the dice that miss a rolled target go again.
                 test = splits.met[len(given)]
@@ -377,9 +378,9 @@ class Tracer(Chance):
                 whole &= not high(copies)
         self.fails_in_order(bag, endings.why)
         pool, only_adds = bag.pool, len(names) == len(kinds) and self.endings is endings
-        if alike and only_adds and pool and len(by_face) == len(pool.weights) and self._used_up(pool, loop):
+        if alike and only_adds and pool and len(of_faces) == len(pool.weights) and self._used_up(pool, loop):
             scope.update(at_first)
-            alike = {mixed(by_face, pool.weights, cast(int, pool.ways)): [(lists.size_of(self, bag), 1)]}
+            alike = {mixed(of_faces, pool.weights, cast(int, pool.ways)): [(lists.size_of(self, bag), 1)]}
         mosts = starts if whole else {name: self.bag(scope[name], "nothing").most for name in starts}
         # Equal turns that each add one item leave those in a random order.
         shuffled = whole and rolled_all and len(alike) == len(starts) == 1 and not (pool and pool.used_up)

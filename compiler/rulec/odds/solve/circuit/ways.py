@@ -17,6 +17,8 @@ class Way(NamedTuple):
     """By which of their fields cards stand together."""
     guesses: bool = False
     """Whether a pool whose size other pools decide is drawn beside those, in every size."""
+    by_face: bool = False
+    """Whether each single roll is a pool of one, so that several can be compared face by face."""
 
 
 @dataclass
@@ -26,5 +28,7 @@ class Met:
     ties: bool = False
     facets: int = 1
     sizes: bool = False
+    best_of_many: bool = False
+    """Whether the highest or lowest of several single rolls is read."""
     chained_sizes: bool = False
     """Whether a pool has its size from one that has its own from a third. The guesses would multiply."""
