@@ -14,7 +14,7 @@ MOST_TESTS = 16
 
 
 def without_chance(graph: Graph, steps: dict[int, Step]) -> dict[int, Span]:
-    """By their first blocks. Only a chain shows that a `while` never ends, so one is taken only where states are many."""
+    """By their first blocks. Only a chain shows that a `while` never ends, so one is taken only among many states."""
     lists = any(step.act and step.act.kind in ("pool", "hand", "cards") for step in steps.values())
     rolling = [loop for loop in graph.loops if any(steps[number].act for number in range(loop.first, loop.end))]
     found: dict[int, Span] = {}

@@ -39,6 +39,7 @@ from rulec.odds.passes.aggregates import taken_apart
 from rulec.odds.passes.bounds import unchecked
 from rulec.odds.passes.counted_lists import as_numbers
 from rulec.odds.passes.forwarding import forwarded
+from rulec.odds.passes.fused_maps import fused
 from rulec.odds.passes.inlining import Inliner
 from rulec.odds.passes.joint_totals import joined_totals
 from rulec.odds.passes.known_exits import threaded
@@ -234,7 +235,7 @@ class Plan:
         outline = self._outlined if function.name.kind == "steps" and not function.name.part else None
         body = as_single_acts(cast("list[ir.Statement[ir.Source]]", function.body), outline)
         if loops := bool(loops_that_roll(body)):
-            body = self._with_plain_loops(body)
+            body = self._with_plain_loops(fused(body, function.parameters))
         if has_pairs(body):
             body = paired(body, function.parameters)
         if loops and planner.whole_turns:

@@ -124,8 +124,8 @@ class Chance(Hands):
         self.budget.spend(sum([len(each.values) for each in found.values()]), self.what)
         values = list(dict.fromkeys(value for each in found.values() for value in each.values))
         # Equal rolls are mostly read in any order.
-        self.alike[len(values)] += 1
-        self.listed = self.listed * (len(values) + self.alike[len(values)] - 1) // self.alike[len(values)]
+        alike = self.alike[len(values)] = 1 if self.way.in_order else self.alike[len(values)] + 1
+        self.listed = self.listed * (len(values) + alike - 1) // alike
         stops = [value for value in values if isinstance(value, Stop)]
         if self.way.by_face and numbers and not operands and {int} == set(map(type, values)) and len(values) > 2:
             return lists.face_at(self, self._equal_dice(sorted(zip(*node.ways[()], strict=True)), 1, node.total), 1)

@@ -146,7 +146,12 @@ def _either(circuit: Circuit, test: Form, first: Bag, second: Bag) -> Bag:
 
     type = first.type if second.type == "nothing" or (first.entries and first.type != "nothing") else second.type
     ordered = not (first.arrange or second.arrange)
-    if (first.edited or second.edited) and ordered and all_numbers(first) and all_numbers(second):
+    if (
+        (first.edited or second.edited or _are_known_rows(first, second))
+        and ordered
+        and all_numbers(first)
+        and all_numbers(second)
+    ):
         ours, theirs = [[number(x.item) for x in bag.entries if x[1:] == (1, 1)] for bag in (first, second)]
         if len(ours) == len(first.entries) == len(theirs) == len(second.entries):
             return edited(type, [circuit.chosen(test, x, y) for x, y in zip(ours, theirs, strict=True)])
@@ -159,6 +164,11 @@ def _either(circuit: Circuit, test: Form, first: Bag, second: Bag) -> Bag:
     if apart and len(made.entries) > len(first.entries) and first.sides + second.sides <= MOST_SIDES:
         made.fork, made.sides = lambda: (test, first, second), first.sides + second.sides
     return made
+
+
+def _are_known_rows(*bags: Bag) -> bool:
+    """Such as `[1, 0]` and `[0, 1]`, where either of two scores has gone up."""
+    return all(len(bag.entries) > 1 and all(type(x.item) is int for x in bag.entries) for bag in bags)
 
 
 def _alike(x: object, y: object) -> bool:
