@@ -51,6 +51,12 @@ class Span(Struct):
         """The variable that has the turns, or the items, that a counted loop has left."""
         return f"%items{self.first}"
 
+    def named(self, file: str) -> str:
+        """For messages."""
+        if self.draws:
+            return "drawing different rows of a rolled table"
+        return "the repeated roll" if file == "<expression>" else f"the loop at line {self.line} of {file}"
+
 
 class Graph:
     """Blocks are numbered in the order written, so every jump but a loop's goes to a later one."""

@@ -37,7 +37,7 @@ from rulec.odds.solve.flows import (
     without_code,
 )
 from rulec.odds.solve.glances import glances
-from rulec.odds.solve.plain_loops import TURNS_AT_ONCE, turned, without_chance
+from rulec.odds.solve.plain_loops import TURNS_AT_ONCE, UNWATCHED_TURNS, CycleWatch, turned, without_chance
 from rulec.odds.solve.sums import addends, tallies
 from rulec.odds.weights import State, Value, representation
 from rulec.pack.types import ListType
@@ -321,7 +321,15 @@ class _Writer:
         blocks = self.graph.blocks[loop.first : loop.end]
         ends = any(block.result or block.failure for block in blocks)
         held = [local_name(name) for name in self.steps[loop.first].live]
-        self.lines += [f"{indent}odds__ended = False"] * ends + [f"{indent}while True:"]
+        turn = f"odds__turn{loop.first}"
+        self.lines += [f"{indent}odds__ended = False"] * ends + [f"{indent}{turn} = 0"] * (not loop.counted)
+        self.lines.append(f"{indent}while True:")
+        if not loop.counted:
+            function = self.plan.function
+            watch = self._handed(f"watch{loop.first}", CycleWatch(function.name, loop.named(function.file)))
+            self.lines.append(
+                f"{indent} if ({turn} := {turn} + 1) >= {UNWATCHED_TURNS}: {watch}({turn}, {_tuple(held)})"
+            )
         self.lines.append(f"{indent} if not (odds__turns := odds__turns + 1) % {TURNS_AT_ONCE}:")
         self.lines.append(f"{indent}  {self._handed('turned', turned)}({_tuple(held)})")
         self._turn(blocks[0], None, loop, indent + " ", False)

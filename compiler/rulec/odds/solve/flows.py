@@ -98,6 +98,7 @@ class Planned(Struct):
     """What code is written from."""
 
     program: Program
+    function: ir.Function[Any]
     graph: Graph
     steps: dict[int, Step]
     parameters: tuple[str, ...]

@@ -77,9 +77,7 @@ class Looping:
         """The shapes that a counted loop has had."""
         self.may_recur = not self.machine.planner.symbolic_tails and all(each.counted for each in inner)
         self.may_recur &= len(set(self.tallies) - {loop.turn}) < 2
-        file = run.plan.function.file
-        self.what = "the repeated roll" if file == "<expression>" else f"the loop at line {loop.line} of {file}"
-        self.what = "drawing different rows of a rolled table" if loop.draws else self.what
+        self.what = loop.named(run.plan.function.file)
 
     def finish(self) -> None:
         if self.loop.counted:

@@ -205,7 +205,7 @@ class Plan:
         for let in joins(list(statements(self.body))):
             if type(kind := let.value.type) is ListType and type(kind.item) is RowType and let.name not in self.ordered:
                 rows.add(let.name)
-        planned = planner.program, self.graph, self.steps, self.parameters, self.asked, self.spelled
+        planned = planner.program, self.function, self.graph, self.steps, self.parameters, self.asked, self.spelled
         return generated(Planned(*planned, planner.symbolic_tails, rows, planner.remembered))
 
     @cached_property
