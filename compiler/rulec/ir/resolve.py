@@ -92,6 +92,9 @@ def _comparison(operator: str, left: Expr, right: Expr) -> Expr:
     for value, other in ((left, right), (right, left)):
         if operator in ("==", "!=") and isinstance(other, Constant) and other.value is None:
             return apply("bool", Op.IS_NONE if operator == "==" else Op.IS_SOME, value)
+        empty = isinstance(other, Apply) and other.op is Op.LIST and not other.arguments
+        if operator in ("==", "!=") and empty and isinstance(value.type, t.ListType):
+            return apply("bool", _TESTS[operator], apply("int", Op.COUNT, value), Constant("int", 0))
     return apply("bool", _TESTS[operator], left, apply(right.type, Op.SCANNED, right) if long else right)
 
 

@@ -110,6 +110,8 @@ class _Writer:
         self.last_key = ""
         self.untouched: set[str] = set()
         """The variables in the node's states that it neither reads nor sets."""
+        self.unchanged: set[str] = set()
+        """Those that it reads but does not set, and that are paired with their symbols."""
         self.scope: dict[str, Any] = {}
         """What the code is handed."""
 
@@ -237,8 +239,9 @@ class _Writer:
         self.untouched = set(state).difference(self.set_in[number], *map(free_names, parts if state else ()))
         node.unread = set() if self.symbolic_tails else self.untouched - asked
         opened = self.plan.spelled - self.untouched
+        self.unchanged = opened.intersection(state) - self.set_in[number]
         held = [f"odds__was_{local_name(name)}" if name in changed else local_name(name) for name in state]
-        held = [f"({part}, odds__)" if name in opened else part for name, part in zip(state, held, strict=True)]
+        held = [f"({x}, {_symbols(name)})" if name in opened else x for name, x in zip(state, held, strict=True)]
         heading = len(lines)
         first, *others = map(local_name, act.names) if act else ["odds__"]
         given = ", ".join([f"({first}, odds__)" if paired else first, *others])
@@ -394,6 +397,8 @@ class _Writer:
         if name in self.untouched:
             return local_name(name)
         demand, node = self.steps[target].live[name], self.node
+        if node and name in self.unchanged and demand == self.steps[node.number].live.get(name):
+            return f"({local_name(name)}, {_symbols(name)})"
         paired = name in self.plan.spelled
         unordered = name in self.plan.unordered and not paired
         if node and name not in self.set_in[node.number] and demand == self.steps[node.number].live.get(name):
@@ -443,6 +448,10 @@ def _expressions(step: Step) -> list[ir.Expr]:
     return [
         part for part in (*(value for _, value in step.lets), step.test, step.failure, *(step.result or ())) if part
     ]
+
+
+def _symbols(name: str) -> str:
+    return f"odds__symbols_{local_name(name)}"
 
 
 def _tuple(items: list[str]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import chain
 from operator import add
 
@@ -171,8 +171,11 @@ def step(value: Any, steps: int, dice_chain: tuple[int, ...]) -> Any:
     if not isinstance(value, Dice):
         members = tuple(value.__class__)
         return members[clamp(value._position + steps, 0, len(members) - 1)]
-    if not steps:
-        return value
+    return _stepped(value, steps, dice_chain, value._order) if steps else value
+
+
+@lru_cache(maxsize=2048)
+def _stepped(value: Dice, steps: int, dice_chain: tuple[int, ...], order: str) -> Dice:
     term = value.terms[0] if value.terms else None
     if term is None or not term.die.is_numbered or term.die.sides not in dice_chain:
         known = ", ".join(f"d{sides}" for sides in dice_chain) or "there is none"

@@ -296,7 +296,7 @@ def symbols_in(values: Iterable[Any]) -> tuple[str, ...]:
     """What tells equal values apart: the symbols of amounts (`1 km`, `1000 m`) and the order of dice."""
     found: tuple[str, ...] = ()
     for value in values:
-        if type(value) is int:
+        if type(value) is int or (type(value) is Dice and not value._order):
             continue
         if type(value) is Quantity:
             found += (value.symbol,) if type(value.amount) is int else (value.symbol, *symbols_in((value.amount,)))

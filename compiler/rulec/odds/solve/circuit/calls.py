@@ -151,7 +151,9 @@ class Circuits:
 
         def scheduled(tracer: Tracer) -> Schedule:
             outcomes[tracer], roots = _result(tracer, plan, arguments)
-            return Schedule([*roots, *tracer.endings.checks], tracer, 0, True)
+            made = Schedule([*roots, *tracer.endings.checks], tracer, 0, True)
+            made.merges_unseen = tracer.way.loops_by_face
+            return made
 
         def others(first: Tracer, schedule: Schedule) -> Iterator[Schedule]:
             for other in _other_ways(first, schedule):
@@ -181,8 +183,10 @@ def _other_ways(tracer: Tracer, schedule: Schedule) -> Iterator[Way]:
     if any(count.pool.ranks[count.place] == count.pool.ranks[count.place - 1] for count in counts):
         # Cards of one rank are told apart.
         yield from [tracer.way._replace(facet=facet) for facet in range(1, min(MOST_FACETS, tracer.met.facets))]
+    if tracer.met.loops_by_rank:
+        yield tracer.way._replace(loops_by_face=True)
     if tracer.met.best_of_many:
-        yield tracer.way._replace(by_face=True)
+        yield tracer.way._replace(rolls_by_face=True)
     if tracer.met.sizes and not tracer.met.chained_sizes and tracer.listed > FEW_LISTED:
         yield tracer.way._replace(guesses=True)
 

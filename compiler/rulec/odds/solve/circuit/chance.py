@@ -127,7 +127,7 @@ class Chance(Hands):
         alike = self.alike[len(values)] = 1 if self.way.in_order else self.alike[len(values)] + 1
         self.listed = self.listed * (len(values) + alike - 1) // alike
         stops = [value for value in values if isinstance(value, Stop)]
-        if self.way.by_face and numbers and not operands and {int} == set(map(type, values)) and len(values) > 2:
+        if self.way.rolls_by_face and numbers and not operands and {int} == set(map(type, values)) and len(values) > 2:
             return lists.face_at(self, self._equal_dice(sorted(zip(*node.ways[()], strict=True)), 1, node.total), 1)
         if not stops:
             return self.holding(node, values, numbers)

@@ -51,9 +51,9 @@ def _in_turn(schedules: Iterable[Schedule]) -> Iterator[Schedule]:
     """The best order of each that promises more than those before it, then the second best, and so on."""
     waiting, least = list[Iterator[Schedule]](), inf
     for schedule in schedules:
-        if (best := next(orders := schedule.in_each_order())).cost < least or not waiting:
+        if (best := next(orders := schedule.in_each_order())).cost < least or best.merges_unseen or not waiting:
             waiting.append(orders)
-            least = best.cost
+            least = min(least, best.cost)
             yield best
     for orders in waiting:
         if order := next(orders, None):

@@ -156,6 +156,7 @@ class Expressions(Operations):
         why = self.endings.why
         made = bag.changed(expr.type, change)
         made.part_of, made.image = None if expr.item else bag, None if expr.test else (source, image)
+        made.taken_from = made.part_of
         self.fails_in_order(bag, why)
         # Tracing it again, to put it in order, must end no run twice.
         traced = True

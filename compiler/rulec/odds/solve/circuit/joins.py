@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
 from itertools import chain, compress
 from math import inf
 from operator import not_, or_
 
-from rulec.odds.solve.circuit.nodes import Column, Node, Pool, dealt_before
+from rulec.odds.solve.circuit.nodes import Codes, Column, Node, Pool, dealt_before
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.solve.circuit.outlook import Fold, Outlook
 from rulec.odds.solve.circuit.running_sums import BITS_PER_LANE_STEP, RunningSums, folded
@@ -28,6 +29,7 @@ class Dear(Exception):
 class Joins(RunningSums):
     def __init__(self, schedule: Schedule, circuit: Circuit) -> None:
         super().__init__(schedule, circuit)
+        self.codes = defaultdict[Node, Codes](Codes)
         self.sets: list[States] = []
         self.ahead, self.most = 0, inf
         """Roughly, the steps that it still needs, and those with which it may go on."""
@@ -72,10 +74,11 @@ class Joins(RunningSums):
                 elsewhere = (sum([low for low, _ in others]), sum([high for _, high in others])) if others else None
                 folds[node] = Fold(self.terms_to_come[node], elsewhere)
         drawn = {pool: node for pool, node in self.drawn.items() if self.counts[pool] and self.home[node] is states}
-        outlook = Outlook(states.lanes, states.columns, self.schedule.windows)
+        outlook = Outlook(states.lanes, states.columns, self.schedule.windows, self.codes)
         # With another row's future, a packed sum could outgrow its digit, and carry into the next.
         narrow = [node for node in list(self.packed)[:-1] if node not in self.schedule.windows]
         outlook.work_out(list(self.to_come), folds, drawn, self.schedule.falling, [*self.schedule.roots, *narrow])
+        self.budget.spend(outlook.evaluated // 2, self.what)
         for pool, unread in outlook.unread.items():
             if unread and pool.plain:
                 self._place_the_rest(states, pool, states.lanes.numbers(unread))

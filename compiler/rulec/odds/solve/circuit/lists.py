@@ -324,6 +324,17 @@ def gathered(circuit: Circuit, bag: Bag) -> Bag:
     return made
 
 
+def run_lengths(entries: Entries) -> Entries:
+    """With one entry for equal known items that stand together, as the dice of `[d6, d6, d6, d8]` do."""
+    made: list[Entry] = []
+    for entry in entries:
+        alike = made and _are_alike([made[-1], entry]) and {int} == set(map(type, (*made[-1][1:], *entry[1:])))
+        if alike and made[-1].gate == entry.gate:
+            entry = entry._replace(copies=plus(made.pop().copies, entry.copies))
+        made.append(entry)
+    return made
+
+
 def best(circuit: Circuit, type: Type, bag: Bag, keep: Number, highest: bool) -> Bag:
     """The highest or lowest of some items, the best first."""
     most = max(0, min(bag.most, high(keep)))

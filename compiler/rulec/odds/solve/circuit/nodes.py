@@ -124,6 +124,18 @@ def is_coded(node: Node) -> bool:
     return node.low == node.high and node.kind in ("function", "roll")
 
 
+class Codes(dict[int, int]):
+    """Numbers the values of a node that are not numbers, as they come."""
+
+    def __init__(self) -> None:
+        self.meanings: list[int] = []
+
+    def __missing__(self, value: int) -> int:
+        self[value] = code = len(self.meanings)
+        self.meanings.append(value)
+        return code
+
+
 def _read_by(roots: Sequence[Node]) -> Iterator[Node]:
     found, seen = list(roots), set(roots)
     for node in found:

@@ -14,7 +14,7 @@ from rulec.odds.solve.circuit.paths import DEAD, Paths
 from rulec.odds.solve.circuit.values import Parts, Values, are_known
 from rulec.pack.types import Type
 
-MOST_UNKNOWN = 60
+MOST_UNKNOWN = 120
 """Of items that are still unknown under their keys. They multiply with each sort, and no dice are ever done with."""
 Keyed = Iterable[tuple[list[tuple[Entry, object]], Shuffle | None]]
 """Runs of entries, each with its key."""
@@ -96,6 +96,11 @@ class Sorts(Paths):
 
 
 def _keyed(circuit: Values, bag: Bag, key_of: Callable[[object], object]) -> Keyed:
+    if bag.arrange and not bag.runs:
+        keys = [key_of(entry.item) for entry in bag.entries]
+        if {int} == set(map(type, keys)) and len(set(keys)) == len(keys):
+            yield from [([each], None) for each in zip(bag.entries, keys, strict=True)]
+            return
     for run, shuffle in bag.in_runs():
         found = []
         for entry in run:

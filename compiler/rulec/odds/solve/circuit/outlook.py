@@ -14,7 +14,7 @@ from operator import ge, or_
 from typing import NamedTuple
 
 from rulec.odds.solve.circuit.lanes import Flags, Lanes, Vector
-from rulec.odds.solve.circuit.nodes import Node, Pool, Window
+from rulec.odds.solve.circuit.nodes import Codes, Column, Node, Pool, Window, is_coded
 
 Bounds = tuple[Vector, Vector]
 
@@ -28,8 +28,12 @@ class Fold(NamedTuple):
 
 
 class Outlook:
-    def __init__(self, lanes: Lanes, columns: Mapping[Node, Vector], windows: Mapping[Node, Window]) -> None:
-        self.lanes, self.columns, self.windows = lanes, columns, windows
+    def __init__(
+        self, lanes: Lanes, columns: Mapping[Node, Vector], windows: Mapping[Node, Window], codes: Mapping[Node, Codes]
+    ) -> None:
+        self.lanes, self.columns, self.windows, self.codes = lanes, columns, windows, codes
+        self.evaluated = 0
+        """How many values have been worked out one by one."""
         self.bounds: dict[Node, Bounds] = {}
         """Of the nodes that these states tell anything of."""
         self.unsettled: dict[Node, Flags] = {}
@@ -152,17 +156,32 @@ class Outlook:
     def _worked_out(self, node: Node) -> None:
         """Any other function is run where all that it reads is settled."""
         lanes, ones = self.lanes, self.lanes.ones
-        numbers = node.kind == "function" and all(each.low < each.high for each in (node, *node.operands))
-        unsettled = reduce(or_, [self.unsettled.get(each, ones) for each in node.operands]) if numbers else ones
+        waits = [self.unsettled.get(each, ones) for each in node.operands]
+        if node.sides:
+            sure, possible = self._of(node.operands[0])
+            sides = zip(node.sides, (possible, ones ^ sure), strict=True)
+            waits[1:] = [self.unsettled.get(side, ones) & taken for side, taken in sides if side]
+        unsettled = reduce(or_, waits) if node.kind == "function" else ones
         low, high = node.low * unsettled, node.high * unsettled
         if settled := ones ^ unsettled:
             rows = list(compress(range(lanes.rows), lanes.numbers(settled)))
-            given = [list(map(lanes.numbers(self.bounds[each][0]).__getitem__, rows)) for each in node.operands]
+            found = node.kernel(*[self._values(each, rows) for each in node.operands])
             results = [0] * lanes.rows
-            for row, result in zip(rows, node.kernel(*given), strict=True):
+            for row, result in zip(
+                rows, map(self.codes[node].__getitem__, found) if is_coded(node) else found, strict=True
+            ):
                 results[row] = result
             low, high = low + (known := lanes.of(results)), high + known
-        self._note(node, low, high, (node.low, node.high))
+            self.evaluated += len(rows) * len(node.operands)
+        if is_coded(node):
+            self.bounds[node], self.unsettled[node] = (low, high), unsettled
+        else:
+            self._note(node, low, high, (node.low, node.high))
+
+    def _values(self, node: Node, rows: list[int]) -> Column:
+        """Where it is not settled, it is a side that is not taken, and anything will do."""
+        numbers = list(map(self.lanes.numbers(self._of(node)[0]).__getitem__, rows))
+        return list(map((self.codes[node].meanings or [0]).__getitem__, numbers)) if is_coded(node) else numbers
 
     def _need(self, node: Node, rows: Flags) -> None:
         self.needed[node] = self.needed.get(node, 0) | rows

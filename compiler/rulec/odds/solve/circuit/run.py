@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from operator import ge, not_
 
 from rulec.odds.solve.circuit.draws import Draw
 from rulec.odds.solve.circuit.joins import Dear, Joins, each_row
 from rulec.odds.solve.circuit.nodes import Column, Node, Unsupported, Ways, dealt_before, is_coded
-from rulec.odds.solve.circuit.numbers import Circuit
-from rulec.odds.solve.circuit.schedule import FOLDS, Schedule
+from rulec.odds.solve.circuit.schedule import FOLDS
 from rulec.odds.solve.circuit.states import States
 from rulec.odds.weights import Key, State, Weights
 
@@ -18,23 +16,7 @@ STEPS_PER_TASK = 18
 _GUARDS = ("check", "filter")
 
 
-class _Codes(dict[int, int]):
-    """Numbers the values of a node that are not numbers, as they come."""
-
-    def __init__(self) -> None:
-        self.meanings: list[int] = []
-
-    def __missing__(self, value: int) -> int:
-        self[value] = code = len(self.meanings)
-        self.meanings.append(value)
-        return code
-
-
 class Run(Joins):
-    def __init__(self, schedule: Schedule, circuit: Circuit) -> None:
-        super().__init__(schedule, circuit)
-        self.codes = defaultdict[Node, _Codes](_Codes)
-
     def advanced(self, most: float) -> Weights[State] | None:
         """The odds, unless it comes to a draw from which it looks to need more than so many steps."""
         self.most = most

@@ -55,6 +55,8 @@ class Schedule:
         self.falling, self.times = True, dict[Node, int]()
         self.cost = 0.0
         """Roughly, the states that it holds in this order."""
+        self.merges_unseen = False
+        """Whether it merges far more than its cost shows, and so deserves a run whatever that is."""
         self.tasks: list[tuple[Node, Node | None]] = []
 
     def in_each_order(self) -> Iterator[Schedule]:

@@ -38,7 +38,6 @@ from rulec.odds.solve.circuit.turns import (
     over_items,
     picks,
     reads_lists,
-    runs_up_a_total,
     searches_a_list,
     stopping_with,
     takes_any_order,
@@ -323,10 +322,10 @@ class Tracer(Chance):
             merges = rolls and not any(assigned(x) in scope for x in statements(loop.body) if appended_to(x))
             merges = merges and not self.planner.decks(loop.body)
             # A face that is known reads one count of another list, where a die of some rank would read them all.
-            # A running total is one number at each face, where by rank it would be one for each die.
-            by_face = searches_a_list(loop) or runs_up_a_total(loop)
+            by_face = self.way.loops_by_face or searches_a_list(loop)
             try:
                 entries = bag.entries if any_order else bag.arranged() if by_face else self.one_by_one(bag)
+                self.met.loops_by_rank |= not (any_order or entries is bag.arranged())
             except OrderIsRead:
                 entries = self._heeded(loop, bag, scope).arranged()
             for entry in entries:
@@ -338,6 +337,7 @@ class Tracer(Chance):
                 self.fails_in_order(bag, why)
             return
         entries = (lists.gathered(self, bag) if rolls and bag.arrange else bag).entries
+        entries = lists.run_lengths(entries) if rolls and not self.way.in_order else entries
         if not any(loop.name in free_names(each) for each in statements(loop.body)):
             entries = [Entry(None, lists.size_of(self, bag))]
         types = {each.name: each.value.type for each in statements(loop.body) if type(each) is ir.Let}

@@ -137,14 +137,6 @@ def searches_a_list(loop: ir.Each[Source]) -> bool:
     return any(type(x) is ir.Comprehension or (type(x) is ir.Apply and x.op in _SEARCHES) for x in parts)
 
 
-def runs_up_a_total(loop: ir.Each[Source]) -> bool:
-    """Whether it adds its items to a number, or takes them from one, that it also tests."""
-    flat = list(statements(loop.body))
-    tested = set[str]().union(*[free_names(each) for each in flat if type(each) is ir.If])
-    sums = [x for x in flat if type(x) is ir.Let and x.name in tested and is_whole(x.value.type)]
-    return any({let.name, loop.name} <= free_names(let) for let in sums)
-
-
 def counts(let: ir.Let) -> bool:
     match let.value:
         case ir.Apply(op=Op.ADD | Op.SUBTRACT, arguments=[ir.Local(name=let.name), ir.Constant()]):

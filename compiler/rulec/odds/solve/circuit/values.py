@@ -18,10 +18,11 @@ from rulec.odds.weights import Value
 from rulec.pack import types as t
 from rulec.pack.type_facts import present
 from rulec.runtime.errors import LimitExceeded, RequirementFailed, RulesError
-from rulec.runtime.values.compound import Per, Record
+from rulec.runtime.values.compound import Per, Record, new_tuple
 from rulec.runtime.values.dice import Dice
 
 MOST_TABULATED = 2_000
+_PLAIN_TYPES: dict[type, t.Type] = {int: "int", bool: "bool", str: "text"}
 Function: TypeAlias = Callable[..., object]
 
 
@@ -282,6 +283,8 @@ class Values(Circuit):
             and {int} == set(map(type, (*first.amounts, *like.amounts)))
         ):
             like = per_like(like, like.amounts, "int")
+        if isinstance(like, Record) and type(first) is type(like) and _have_plain_fields(first, like):
+            like = Parts(like, [_PLAIN_TYPES[type(part)] for part in like], partial(_record, type(like)))
         if isinstance(like, Parts) and (these := parts_of(first)) and (those := parts_of(second)):
             parts = [self.one_of(test, *pair) for pair in zip(these, those, strict=True)]
             return Parts(parts, like.types, like.make)
@@ -321,6 +324,15 @@ class Values(Circuit):
 
     def unless(self, test: Number, why: str | None = None) -> None:
         self.stopped(why, negation(test))
+
+
+def _have_plain_fields(first: Record, second: Record) -> bool:
+    """Whether their values tell the types of their fields."""
+    return all(type(x) is type(y) and type(x) in _PLAIN_TYPES for x, y in zip(first, second, strict=True))
+
+
+def _record(kind: type[Record], *parts: object) -> Record:
+    return new_tuple(kind, parts)
 
 
 def lacks_none(kind: t.Type) -> bool:

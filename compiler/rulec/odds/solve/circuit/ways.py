@@ -17,7 +17,9 @@ class Way(NamedTuple):
     """By which of their fields cards stand together."""
     guesses: bool = False
     """Whether a pool whose size other pools decide is drawn beside those, in every size."""
-    by_face: bool = False
+    loops_by_face: bool = False
+    """Whether a loop over a pool takes all the dice of each face, where it would take the die of each rank."""
+    rolls_by_face: bool = False
     """Whether each single roll is a pool of one, so that several can be compared face by face."""
 
 
@@ -28,6 +30,7 @@ class Met:
     ties: bool = False
     facets: int = 1
     sizes: bool = False
+    loops_by_rank: bool = False
     best_of_many: bool = False
     """Whether the highest or lowest of several single rolls is read."""
     chained_sizes: bool = False
