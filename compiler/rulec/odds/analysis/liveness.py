@@ -78,6 +78,11 @@ def _compared(expr: ir.Apply) -> Demand:
     return (whether(left) or whether(right)) if expr.op in (Op.EQUAL, Op.NOT_EQUAL) else ALL
 
 
+def cuts_of(op: Op, constant: int) -> list[int]:
+    """A comparison of a number with a constant asks only whether it is at least each of these."""
+    return [constant + step for step in _CUTS[op]]
+
+
 def either(left: Demand, right: Demand) -> Demand:
     if left is ALL or right is ALL:
         return ALL

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from rulec.ir import nodes as ir
 from rulec.ir.module import Module
 from rulec.ir.operations import Op
 from rulec.ir.walk import expressions, free_names, statements
 from rulec.odds.analysis.accumulators import accumulators
+from rulec.odds.analysis.liveness import ALL, Demand
 from rulec.odds.analysis.trees import Body, Reader, Source, Summary, is_among, is_pool
 from rulec.pack import types as t
 from rulec.pack.type_facts import present
 
 MANY = 4
+_UNKNOWN: Mapping[str, Demand] = {}
 _ONE = ir.Constant("int", 1)
 _GATHERING = frozenset((Op.JOIN_LISTS, Op.WITH_ITEM, Op.WITH_MEMBER))
 
 
-def holds_many_rolls(body: Body, module: Module) -> bool:
-    """Of a rewritten body: whether it lists a pool, gathers rolls in a value, or hands one to or from steps."""
+def holds_many_rolls(body: Body, module: Module, read: Mapping[str, Demand] = _UNKNOWN) -> bool:
+    """Of a rewritten body: whether it lists a pool, gathers rolls in a value, or hands one to or from steps.
+
+    `read` has what is read of the results of some calls, by their variables.
+    """
     flat = list(statements(body))
     sources = [statement.source for statement in flat if isinstance(statement, ir.Sample)]
     if not sources or ir.Filled in map(type, sources):
@@ -28,11 +35,11 @@ def holds_many_rolls(body: Body, module: Module) -> bool:
     readers = [len(source.readers) for source in sources if isinstance(source, Summary)]
     if reads_pool_whole(body) or (sum([count > 1 for count in readers]) > 1 and ir.Loop not in map(type, flat)):
         return True
-    for source in sources:
-        if isinstance(source, ir.Result) and source.function.kind == "steps" and not source.function.part:
-            types = [module.steps[source.function.id].result, *[given.type for given in source.arguments]]
-            if any(map(_has_items, types)):
-                return True
+    for each in flat:
+        match each:
+            case ir.Sample(source=ir.Result(function=ir.Ref(kind="steps", id=id, part=0), arguments=given)):
+                if _has_items(module.steps[id].result, read.get(each.name)) or any(_has_items(x.type) for x in given):
+                    return True
     if sum([isinstance(statement, ir.Sample) for statement in body]) >= MANY:
         return True
     if ir.Loop not in map(type, flat) and any(isinstance(each, ir.Each) and _multiplies(each) for each in flat):
@@ -92,7 +99,7 @@ def _lists(reader: Reader) -> bool:
     return reader.kind == "best" and reader.keep != _ONE and (whole_sets or not reader.grouped)
 
 
-def _has_items(kind: t.Type) -> bool:
+def _has_items(kind: t.Type, read: Demand = ALL) -> bool:
     if isinstance(kind := present(kind), t.RecordType):
-        return any(_has_items(field.type) for field in kind.fields)
+        return any(_has_items(field.type) for field in kind.fields if read is ALL or field.name in dict(read))
     return isinstance(kind, (t.ListType, t.PerType))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, cast
 
 from rulec.ir import nodes as ir
@@ -15,6 +15,7 @@ from rulec.odds.solve.loops import sweep
 from rulec.odds.solve.plan import Plan, Planner
 from rulec.odds.solve.recursion import Calls
 from rulec.odds.solve.runs import Run, lost_to
+from rulec.odds.solve.second_opinion import DoubtedRun, Overruled
 from rulec.odds.weights import Outcomes, State, Weights, mapped, representation
 from rulec.runtime.errors import RequirementFailed
 from rulec.runtime.values.compound import symbols_in
@@ -45,7 +46,7 @@ class Machine:
         self.budget.spend(STEPS_PER_CALL, "the question")
         if plan.multiplies and not self.calls.cyclic:
             return self.circuits.odds(plan, arguments, self.looping, lambda: self._run(plan, arguments))
-        return self._run(plan, arguments)
+        return self._run(plan, arguments, plan.may_be_circuit)
 
     @cached_property
     def circuits(self) -> Circuits:
@@ -53,7 +54,7 @@ class Machine:
 
         return Circuits(self)
 
-    def _run(self, plan: Plan, arguments: State) -> Outcomes:
+    def _run(self, plan: Plan, arguments: State, doubted: bool = False) -> Outcomes:
         try:
             functions, target, state = plan.flow.begin(*arguments)
         except (RequirementFailed, Undecided) as error:
@@ -63,14 +64,21 @@ class Machine:
         looping = self.looping
         self.looping |= bool(plan.flow.loops)
         try:
-            run = Run(self, plan, functions, looping)
+            run = (DoubtedRun if doubted else Run)(self, plan, functions, looping)
+            if isinstance(run, DoubtedRun):
+                run.start, run.by_circuit = self.budget.done, partial(self._by_circuit, plan, arguments)
             run.waiting[target].weights[state] = 1
             # The ends that lie in a loop are taken once, after all its turns.
             sweep(run, [number for number, node in run.nodes.items() if not node.ends], plan.flow.loops)
             sweep(run, [number for number, node in run.nodes.items() if node.ends], [])
             return run.result()
+        except Overruled as overruled:
+            return overruled.found
         finally:
             self.looping = looping
+
+    def _by_circuit(self, plan: Plan, arguments: State, steps: int) -> Outcomes | None:
+        return None if self.calls.cyclic else self.circuits.tried(plan, arguments, steps)
 
     def call(self, name: ir.Ref, asked: Asked, arguments: State) -> Outcomes:
         plan = self.planner.plan(name, asked)

@@ -41,6 +41,7 @@ from rulec.odds.passes.counted_lists import as_numbers
 from rulec.odds.passes.forwarding import forwarded
 from rulec.odds.passes.fused_maps import fused
 from rulec.odds.passes.inlining import Inliner
+from rulec.odds.passes.items_in_hand import promoted
 from rulec.odds.passes.joint_totals import joined_totals
 from rulec.odds.passes.known_exits import threaded
 from rulec.odds.passes.list_accumulators import compacted, joins
@@ -48,6 +49,7 @@ from rulec.odds.passes.loop_stretches import Host, Stretches, is_stretch
 from rulec.odds.passes.paired_rolls import has_pairs, paired
 from rulec.odds.passes.random_items import sorted_for_picks
 from rulec.odds.passes.repeats import Finder, as_loops
+from rulec.odds.passes.saturation import saturated
 from rulec.odds.passes.table_rolls import as_single_acts
 from rulec.odds.passes.unrolling import unrolled
 from rulec.odds.solve.codegen import generated
@@ -208,19 +210,35 @@ class Plan:
         planned = planner.program, self.function, self.graph, self.steps, self.parameters, self.asked, self.spelled
         return generated(Planned(*planned, planner.symbolic_tails, rows, planner.remembered))
 
+    @property
+    def may_be_circuit(self) -> bool:
+        return not (self.asked.kept or self.asked.spelled or self.planner.symbolic_tails)
+
     @cached_property
     def multiplies(self) -> bool:
         """Whether the machine would hold many rolls at once, where a circuit may not have to."""
-        if self.asked.kept or self.asked.spelled or self.planner.symbolic_tails:
+        if not self.may_be_circuit:
             return False
         acts = [step.act for step in self.steps.values() if step.act] if self.asked.decks else []
         draws = any(map(keeps_deck, acts)) or empties_a_list(self.body)
         if self._gathers or (draws and all(loop.counted for loop in self.graph.loops)):
             return True
         body, module = self.body, self.planner.program.lowered
-        if not holds_many_rolls(body, module):
+        if not holds_many_rolls(body, module, self.read_of_calls):
             return False
         return not self.graph.loops or holds_many_rolls(without_walks(body, self.function.parameters, module), module)
+
+    @cached_property
+    def read_of_calls(self) -> dict[str, Demand]:
+        """By the variables that take their results. Nothing is told where a rewritten loop may have moved a call."""
+        calls = [(block.act, self.steps[block.number].act) for block in self.graph.blocks if block.act]
+        if loops_that_roll(cast(Body, self.function.body)):
+            return {}
+        return {
+            sample.name: SHAPE if act.demand.demand is False else act.demand.demand
+            for sample, act in calls
+            if isinstance(sample, ir.Sample) and act and act.kind == "call"
+        }
 
     @cached_property
     def result_type(self) -> Type:
@@ -248,11 +266,11 @@ class Plan:
         """With what the loops change in as few plain variables as will do."""
         module, parameters = self.planner.program.lowered, self.function.parameters
         part = self.function.name.part  # A part may hold the new variables of the function that it was taken from.
-        body = Inliner(self.planner.program.pack, module, self.planner.expanded, part).inlined(body)
+        body = Inliner(self.planner.program.pack, module, self.planner.expanded, part).inlined(promoted(body))
         if (apart := taken_apart(body, parameters, module, self.planner.expanded, part)) is not body:
             self._gathers = sets_members(body, parameters)
             body = unchecked(apart, parameters)
-        body = sorted_for_picks(body, parameters, self.planner.orders)
+        body = sorted_for_picks(saturated(body, parameters), parameters, self.planner.orders)
         return threaded(joined_totals(as_numbers(body, parameters), parameters))
 
     def _passed(self, body: Body) -> Body:

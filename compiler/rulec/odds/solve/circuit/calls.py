@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import cast
 
+from rulec.ir import nodes as ir
 from rulec.odds.analysis.liveness import ALL
+from rulec.odds.analysis.trees import loops_that_roll
 from rulec.odds.budget import BITS_PER_STEP, MAX_STEPS, Budget, TooLarge
 from rulec.odds.merge_states import Alike
 from rulec.odds.solve.circuit.chance import Host
@@ -40,6 +42,8 @@ LONG_TRACE = 150_000
 """One that is not even traced by then will take several times as long, and the machine is given as much."""
 SPARE_STEPS = 2_000_000
 """The most that it is given on such a chance."""
+TRACE_SHARE = 6
+"""Of a try, one part in so many may go to tracing."""
 MOST_FACETS = 3
 FEW_LISTED = 10_000
 """A call whose dice fall in more ways may be traced again, with the sizes of its pools guessed."""
@@ -49,18 +53,40 @@ class _Overtaken(Exception):
     """The machine has the odds."""
 
 
-class _Race(Budget):
-    """A circuit's budget. Each time that the circuit has grown dear, the machine is tried for about as much."""
+class _Share(Budget):
+    """What a circuit has spent of the question's budget."""
 
-    __slots__ = ("budget", "by_machine", "circuit", "found", "listed", "misjudged", "needed", "tracing")
+    __slots__ = ("budget", "circuit", "tracing")
+
+    def __init__(self, budget: Budget, limit: int) -> None:
+        super().__init__(limit)
+        self.budget, self.tracing = budget, True
+        self.circuit: Tracer | None = None
+
+
+class _Try(_Share):
+    """It gives up as soon as the circuit looks to need more than its limit, or takes long even to be traced."""
+
+    __slots__ = ()
+
+    def spend(self, steps: int, what: str, bits: int = 0) -> None:
+        self.done += steps + steps * bits // BITS_PER_STEP
+        if self.done * (TRACE_SHARE if self.tracing else 1) + (self.circuit.ahead if self.circuit else 0) > self.limit:
+            raise self.refusal(what)
+        self.budget.spend(steps, what, bits)
+
+
+class _Race(_Share):
+    """Each time that the circuit has grown dear, the machine is tried for about as much."""
+
+    __slots__ = ("by_machine", "found", "listed", "misjudged", "needed")
 
     def __init__(self, budget: Budget, by_machine: Callable[[], Outcomes]) -> None:
-        super().__init__(budget.limit)
-        self.budget, self.by_machine, self.next_check = budget, by_machine, HEAD_START
-        self.misjudged, self.tracing, self.listed = False, True, 1
+        super().__init__(budget, budget.limit)
+        self.by_machine, self.next_check = by_machine, HEAD_START
+        self.misjudged, self.listed = False, 1
         self.needed = 0
         """The steps with which it is worth trying the machine again."""
-        self.circuit: Tracer | None = None
         self.found: Outcomes | None = None
 
     def spend(self, steps: int, what: str, bits: int = 0) -> None:
@@ -144,7 +170,23 @@ class Circuits:
         self.unsupported.add(plan)
         return by_machine()
 
-    def _traced(self, plan: Plan, arguments: State, race: _Race) -> Outcomes | None:
+    def tried(self, plan: Plan, arguments: State, steps: int) -> Outcomes | None:
+        """For a call that the machine has begun. A `while` that rolls would only be handed back to it."""
+        budget = self.host.budget
+        if plan in self.unsupported or ir.Loop in map(type, loops_that_roll(plan.body)):
+            return None
+        race = _Try(budget, steps)
+        with budget.trying(min(steps, budget.left // 2)):
+            if found := self._traced(plan, arguments, race):
+                self.used = True
+                return found
+            self.unsupported.add(plan)
+        # It gets one more try.
+        self.unsupported.update([plan] * (plan in self.costs))
+        self.costs[plan] = race.done
+        return None
+
+    def _traced(self, plan: Plan, arguments: State, race: _Share) -> Outcomes | None:
         decks = dict(zip(plan.asked.decks, arguments[len(plan.function.parameters) :], strict=True))
         full = {deck for deck, left in decks.items() if left is None}
         way, outcomes = self.ways.get(plan, Way()), dict[Circuit, Function]()
@@ -194,6 +236,7 @@ def _other_ways(tracer: Tracer, schedule: Schedule) -> Iterator[Way]:
 def _result(tracer: Tracer, plan: Plan, arguments: State) -> tuple[Function, list[Node]]:
     """Why a run has ended and what it gives, as a function of some nodes."""
     kind, demand = plan.result_type, plan.asked.demand
+    tracer.read_of_calls = plan.read_of_calls
     try:
         value = tracer.result(plan.function.name, arguments)
     except DeadEnd:

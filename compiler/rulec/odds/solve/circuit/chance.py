@@ -11,6 +11,7 @@ from typing import Protocol, cast
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
+from rulec.odds.analysis.liveness import ALL, Demand
 from rulec.odds.analysis.trees import Body
 from rulec.odds.budget import Budget, TooLarge
 from rulec.odds.dice.totals import compounded, explosions, parted
@@ -61,7 +62,7 @@ class Chance(Hands):
         self.rolls = 0
         """How many acts of chance have been traced."""
 
-    def sample(self, source: object, scope: Scope) -> object:
+    def sample(self, source: object, scope: Scope, read: Demand) -> object:
         self.rolls += 1
         match source:
             case ir.Total():
@@ -79,13 +80,13 @@ class Chance(Hands):
             case ir.Cards(count=count):
                 return self.hand(source.deck, self.value(count, scope)) if count else self.card(source.deck)
             case ir.Result(function=ir.Ref(kind="steps" | "decision", part=0)):
-                return self._result(source, [self.value(part, scope) for part in source.arguments])
+                return self._result(source, [self.value(part, scope) for part in source.arguments], read)
         raise Unsupported
 
     def _act(self, act: Act, *arguments: object) -> Outcomes:
         return self.host.acts.outcomes(act, arguments, ir.Ref("question", ""))
 
-    def _result(self, call: ir.Result, arguments: list[object]) -> object:
+    def _result(self, call: ir.Result, arguments: list[object], read: Demand) -> object:
         name = call.function
         kind = self.program.lowered.steps[name.id].result if name.kind == "steps" else None
         alone: Body = [ir.Sample(0, "", call)]
@@ -94,17 +95,18 @@ class Chance(Hands):
         def apart() -> object:
             if decks or kind is None or self.program.lowered.representations.vary(kind):
                 raise Unsupported
-            return self.called(
-                name, arguments, [part.type for part in call.arguments], is_whole(kind) or kind == "bool"
-            )
+            types, numbers = [part.type for part in call.arguments], is_whole(kind) or kind == "bool"
+            return self.called(name, arguments, types, numbers, read if isinstance(kind, t.RecordType) else ALL)
 
         if decks or kind is None or isinstance(present(kind), (t.ListType, t.RecordType, t.PerType)):
             return self.inlined(name, arguments, apart)
         return apart() if are_known(arguments) else self.inlined(name, arguments, apart)
 
-    def called(self, name: ir.Ref, arguments: Sequence[object], types: Sequence[t.Type], numbers: bool) -> object:
+    def called(
+        self, name: ir.Ref, arguments: Sequence[object], types: Sequence[t.Type], numbers: bool, read: Demand = ALL
+    ) -> object:
         self.keep_spelling(arguments, types)
-        return self.rolled(lambda *given: self.host.call(name, Asked(None), given), arguments, types, numbers)
+        return self.rolled(lambda *given: self.host.call(name, Asked(read), given), arguments, types, numbers)
 
     def rolled(
         self, odds: Callable[..., Outcomes], arguments: Sequence[object], types: Sequence[t.Type], numbers: bool = True

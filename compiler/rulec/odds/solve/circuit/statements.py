@@ -16,6 +16,7 @@ from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, free_names, statements
 from rulec.odds.analysis.accumulators import Accumulator, accumulators
 from rulec.odds.analysis.fallibility import may_fail
+from rulec.odds.analysis.liveness import ALL, Demand
 from rulec.odds.analysis.many_rolls import takes_out
 from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, has_rolls, leaves, locals_read
 from rulec.odds.budget import Budget
@@ -33,12 +34,12 @@ from rulec.odds.solve.circuit.turns import (
     Turn,
     counts,
     item_by_item,
+    looks_up_faces,
     mixed,
     over_a_hand,
     over_items,
     picks,
     reads_lists,
-    searches_a_list,
     stopping_with,
     takes_any_order,
 )
@@ -50,6 +51,8 @@ from rulec.pack.type_facts import is_whole
 
 MOST_TURNS = 40
 """Of a `while` that is unrolled."""
+MANY_TURNS = 12
+"""From so many, those on equal items are one pool."""
 MOST_NESTED = 12
 MOST_SPLITS = 3
 
@@ -72,6 +75,8 @@ class Tracer(Chance):
         self.own_from = 0 if way.uses_up else inf
         """The first node of a pool that a loop may use up. One from before a turn is shared by all equal turns."""
         self.frames: list[ir.Function[Source]] = []
+        self.read_of_calls: dict[str, Demand] = {}
+        """In the outermost function."""
         self.returns: list[tuple[Number, object]] = []
         self.breaks: list[tuple[Number, Scope]] = []
         self.splits = _Splits((), -1)
@@ -137,7 +142,8 @@ class Tracer(Chance):
             case ir.Note() | ir.Spend():
                 pass
             case ir.Sample():
-                scope[statement.name] = self.sample(statement.source, scope)
+                read = self.read_of_calls.get(statement.name) if len(self.frames) == 1 else ALL
+                scope[statement.name] = self.sample(statement.source, scope, read)
             case ir.If():
                 test = self.test(self.value(statement.test, scope))
                 if isinstance(test, Form) and self.splits.rolls == self.rolls and self.frames[-1].rolls:
@@ -322,10 +328,10 @@ class Tracer(Chance):
             merges = rolls and not any(assigned(x) in scope for x in statements(loop.body) if appended_to(x))
             merges = merges and not self.planner.decks(loop.body)
             # A face that is known reads one count of another list, where a die of some rank would read them all.
-            by_face = self.way.loops_by_face or searches_a_list(loop)
+            by_face = self.way.loops_by_face or looks_up_faces(loop)
             try:
                 entries = bag.entries if any_order else bag.arranged() if by_face else self.one_by_one(bag)
-                self.met.loops_by_rank |= not (any_order or entries is bag.arranged())
+                self.met.loops_by_rank |= not (any_order or entries is bag.arranged() or _meets_a_pool(loop, scope))
             except OrderIsRead:
                 entries = self._heeded(loop, bag, scope).arranged()
             for entry in entries:
@@ -337,7 +343,7 @@ class Tracer(Chance):
                 self.fails_in_order(bag, why)
             return
         entries = (lists.gathered(self, bag) if rolls and bag.arrange else bag).entries
-        entries = lists.run_lengths(entries) if rolls and not self.way.in_order else entries
+        entries = lists.run_lengths(entries) if rolls and bag.most >= MANY_TURNS and not self.way.in_order else entries
         if not any(loop.name in free_names(each) for each in statements(loop.body)):
             entries = [Entry(None, lists.size_of(self, bag))]
         types = {each.name: each.value.type for each in statements(loop.body) if type(each) is ir.Let}
@@ -523,6 +529,12 @@ def _carries_a_pool(loop: ir.Loop[Source], scope: Scope) -> bool:
     return not free_names(loop.body[0]).isdisjoint(counters) and any(
         isinstance(x, Bag) and _is_rolled(x) for x in changed
     )
+
+
+def _meets_a_pool(loop: ir.Each[Source], scope: Scope) -> bool:
+    """Whether its turns read other dice by their rank."""
+    read = [scope.get(name) for each in statements(loop.body) for name in free_names(each)]
+    return any(_is_rolled(x) if isinstance(x, Bag) else isinstance(x, Form) and x.reaches for x in read)
 
 
 def _is_rolled(bag: Bag) -> bool:

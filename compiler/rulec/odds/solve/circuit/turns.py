@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 from math import lcm
-from typing import cast
 
 from msgspec.structs import replace
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.resolve import appended, apply
-from rulec.ir.walk import assigned, expressions, free_names, inside_changed, rebuilt, statements
+from rulec.ir.walk import assigned, expressions, free_names, inside_changed, statements
 from rulec.odds.analysis.accumulators import accumulators
 from rulec.odds.analysis.trees import Body, Source, is_among, leaves, locals_read, variant
+from rulec.odds.passes.items_in_hand import on_one_item
 from rulec.odds.weights import Value
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
 
 _SEARCHES = (Op.IN, Op.SUBTRACT_LISTS)
+_LOOKUPS = (Op.ITEM, Op.FIND)
 _ACCUMULATING = (Op.ADD, Op.SUBTRACT, Op.MAX, Op.MIN)
 _RANKINGS = (Op.LESS, Op.AT_MOST, Op.GREATER, Op.AT_LEAST)
 Turn = tuple[tuple[tuple[tuple[Value, ...], int], ...], int]
@@ -128,13 +129,16 @@ def _stored(body: Body) -> tuple[ir.Expr, ir.Let, list[tuple[ir.Expr, ir.Expr]]]
     return None
 
 
-def searches_a_list(loop: ir.Each[Source]) -> bool:
-    """Whether it looks for equal items, and not for those that are higher or lower."""
+def looks_up_faces(loop: ir.Each[Source]) -> bool:
+    """Whether it picks by its item, or looks for equal ones, and not for those that are higher or lower."""
     parts = list(expressions(statements(loop.body)))
     tests = [x.test for x in parts if type(x) is ir.Comprehension and x.test and loop.name in free_names(x.test)]
     if any(type(x) is ir.Apply and x.op in _RANKINGS for x in (*tests, *expressions(tests))):
         return False
-    return any(type(x) is ir.Comprehension or (type(x) is ir.Apply and x.op in _SEARCHES) for x in parts)
+    applied = [x for x in parts if type(x) is ir.Apply]
+    if any(x.op in _LOOKUPS and is_among(x.arguments[-1], {loop.name}) for x in applied):
+        return True
+    return ir.Comprehension in map(type, parts) or any(x.op in _SEARCHES for x in applied)
 
 
 def counts(let: ir.Let) -> bool:
@@ -162,36 +166,11 @@ def stopping_with(body: Body, rest: Body) -> Body:
 
 def over_items(loop: ir.Each[Source]) -> tuple[ir.Local, ir.Local, Body] | None:
     """If each turn uses its number only to read and set that item of a list: the list, and the turn on one item."""
-    flat, places = list(statements(loop.body)), {loop.name}
-    places.update([x.name for x in flat if type(x) is ir.Let and x.name.startswith("%") and is_among(x.value, places)])
-    setters = [x for x in expressions(flat) if type(x) is ir.Apply and x.op is Op.WITH_ITEM]
+    setters = [x for x in expressions(statements(loop.body)) if type(x) is ir.Apply and x.op is Op.WITH_ITEM]
     if not setters or type(items := setters[0].arguments[0]) is not ir.Local or leaves(loop.body):
         return None
-    item = ir.Local(cast(t.ListType, items.type).item, variant(items.name, "item"))
-
-    def read(expr: ir.Expr) -> ir.Expr:
-        match expr:
-            case ir.Apply(op=Op.ITEM, arguments=[ir.Local(name=items.name), place]) if is_among(place, places):
-                return ir.Local(expr.type, item.name)
-        return rebuilt(expr, read)
-
-    def block(body: Body) -> Body:
-        made: Body = []
-        for each in body:
-            match each:
-                case ir.Let(value=ir.Local(name=loop.name)) if each.name in places - {loop.name}:
-                    pass
-                case ir.Let(name=items.name, value=ir.Apply(op=Op.WITH_ITEM, arguments=[old, place, value])) if (
-                    is_among(old, {items.name}) and is_among(place, places)
-                ):
-                    made.append(ir.Let(each.line, item.name, read(value)))
-                case _:
-                    made.append(inside_changed(rebuilt(each, read), block))
-        return made
-
-    turn = block(loop.body)
-    used = set[str | None]().union(*[{assigned(each), *free_names(each)} for each in statements(turn)])
-    return (items, item, turn) if used.isdisjoint({items.name, *places}) else None
+    found = on_one_item(loop, items)
+    return None if not found or any(loop.name in free_names(x) for x in statements(found[1])) else (items, *found)
 
 
 def item_by_item(line: int, items: ir.Local, item: ir.Local, turn: Body, first: int | None) -> Body:

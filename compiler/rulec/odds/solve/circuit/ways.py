@@ -31,6 +31,7 @@ class Met:
     facets: int = 1
     sizes: bool = False
     loops_by_rank: bool = False
+    """Whether a loop that reads no other pool has taken one rank by rank."""
     best_of_many: bool = False
     """Whether the highest or lowest of several single rolls is read."""
     chained_sizes: bool = False
