@@ -106,6 +106,88 @@ def test_no_strategy_does_better_among_all_kinds_of_rule():
     assert sum(agrees_with_running(text, "inner(wager(1)).a - wager(1)") for text in games if not codes(text)) >= 4
 
 
+HELPERS = """
+record find (gold: int, risk: int)
+record sack (rolls: list of int, least: int)
+stat worth (xs: list of int) = sum(xs)
+stat swayed (xs: list of int) = count(xs)
+modifier first_counts
+  swayed += xs[1]
+steps hits (xs: list of int, least: int)
+  return count(xs where it >= least)
+steps moved (xs: list of int, least: int)
+  least += 1
+  return count(xs where it >= least)
+steps is_high (x: int)
+  return x > 2
+steps checked (x: int)
+  require x != 3, "A three."
+  return x
+steps bounded (xs: list of 0..4)
+  return sum(xs)
+steps scored (xs: list of int, least: int)
+  points = 0
+  for x in xs
+    if x > least
+      points += 2 * x
+    else if x == 1
+      points -= 1
+  return points
+steps weighed (xs: list of int)
+  points = 0
+  for x in xs
+    points += points + x
+  return points
+steps evens (xs: list of int)
+  return xs where remainder(it, 2) == 0
+steps add_die (changes xs: list of int)
+  xs += [roll d3 if dare(0) else 2]
+"""
+FIGURES = [
+    *("sum(log)", "count(log)", "worth(log)", "(swayed(log) with first_counts)", "bounded(log)", "weighed(log)"),
+    *("count(log where it == 1)", "count(log where it >= n)", "sum([x * n for x in log where it != 2])"),
+    *("hits(log, 2)", "hits(log, n)", "hits(log, n + 1)", "moved(log, n)", "scored(log, n)", "sum(evens(log))"),
+    *("max(log + [0])", "min([9] + (log where it > n))", "sum(highest(log, 2))", "sum(lowest(log, abs(n)))"),
+    *("(1 if n in log else 0)", "(2 if any([x > n for x in log]) else 0)", "count(log where is_high(it))"),
+    *("sum([checked(x) for x in log])", "sum([floor(6 / (x - n)) for x in log where it != n])"),
+    *("max([count(log where it == k) for k in 1..3])", "count(log where it < count(log))", "(log + [0])[1]"),
+    *("sum([f.gold for f in bag])", "count(bag where it.risk > n)", "hits([f.risk for f in bag], n)"),
+    *("hits(held.rolls, held.least)", "sum(held.rolls)", "(max(log) if count(log) > 0 else 0)"),
+]
+CHANGES = [
+    *("log += [roll d3]", "log = [roll d3] + log", "log += pool 2d2", "add_die(log)", "log += [(draw tokens).worth]"),
+    *("bag += [find(roll d2, roll d2)]", "held.rolls += [roll d3]", "n = roll d3"),
+]
+PURE_CHANGES = [
+    *("log = log where it != n", "log = [x + 1 for x in log]", "n += 1", "held.least += 1", "held.rolls += log"),
+    *("log = highest(log, 2)", "a += {}", "a += {}", "n = {}", "log += [{}]", "bag += [find(n, {})]"),
+]
+
+
+def game_of_lists(random):
+    """It reads few figures of its lists, so that many of them merge."""
+    figures = random.sample(FIGURES, random.randint(1, 3))
+
+    def figure():
+        return random.choice(figures)
+
+    turn = [[random.choice(CHANGES[: random.choice([3, 8])])]]
+    turn += [[random.choice(PURE_CHANGES).format(figure())] for _ in range(random.randint(0, 2))]
+    turn += [[f"if dare({figure()})", "  " + random.choice(["stop", "return a", "a -= 1"])]]
+    turn += [[f"if {figure()} == {random.randint(1, 4)}", "  return -1"]] * random.randint(0, 1)
+    random.shuffle(turn)
+    lines = ["a = 0", "n = roll d2", "log = [2]", "bag = [find(1, 1)]", "held = sack([1], 2)", "repeat 3"]
+    lines += [f"  {line}" for some in turn for line in some]
+    lines.append("return " + random.choice(["a + {}", "{} - {}", "a + {} * {}"]).format(figure(), figure()))
+    text = "\n  ".join([f"{PARTS}{HELPERS}steps game", *lines]) + "\n"
+    return text, random.choice(["game", "-game", "game >= 3", "game == 2"])
+
+
+@pytest.mark.parametrize("batch", range(3))
+def test_no_strategy_does_better_where_figures_stand_for_a_list(batch):
+    assert sum(agrees_with_running(*game_of_lists(Random(20 * batch + seed))) for seed in range(20)) >= 10
+
+
 def random_maze(random, rooms):
     """By room, door and face of a d3: another room, or 100 and a prize. Some doors only lead round in circles."""
 

@@ -244,9 +244,11 @@ def _refusing_the_too_large(
     try:
         yield
     except TooLarge as error:
+        from rulec.odds.best.refusals import TooLargeToPlay
+
         # With samples, only a `chance` or `mean` inside the question is still worked out exactly.
         help = "ask for what is inside `chance` or `mean`" if sampling else advice
-        if best or str(error).startswith("best play"):
+        if best or isinstance(error, TooLargeToPlay):
             help = "play a smaller game, or write strategies as modifiers and compare their odds"
         raise Rejected([Diagnostic("limit", str(error), Span.of_line("<expression>", 1), help=help)]) from None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 from rulec.backends.python.names import local_name
@@ -13,15 +13,19 @@ from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
 from rulec.odds.analysis.order import ascending
 from rulec.odds.best import demands as d
+from rulec.odds.best.folds import Scope
 from rulec.odds.best.needs import Analysis, Backwards, Needs
 from rulec.odds.best.stretches import Body, Statement, is_scalar, types_in
-from rulec.odds.budget import Budget
+from rulec.odds.budget import WORD_BITS, Budget, bulk
 from rulec.odds.distribution import Distribution
 from rulec.odds.engine import function_solver
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
+from rulec.runtime import limits
 from rulec.stack import with_stack_room
 
+WHAT = "best play"
+PER_FOLD, _PER_OUTCOME = 5, 20
 Values: TypeAlias = tuple[Any, ...]
 Kind: TypeAlias = Literal["code", "stretch", "call", "fill", "decide", "draw", "shuffle", "discard", "return", "fail"]
 _KINDS: dict[type, Kind] = {
@@ -34,19 +38,30 @@ _KINDS: dict[type, Kind] = {
     ir.Return: "return",
     ir.Fail: "fail",
 }
+_NO_SCOPE: Scope = {}
+
+
+def _read_by_folds(needs: Mapping[str, d.Demand]) -> list[str]:
+    return sorted({name for each in needs.values() for fold in d.folds_in(d.paths_of(each)) for name in fold.names})
 
 
 class View:
     """What matters of some variables, which stand in the order of `names`."""
 
-    def __init__(self, names: Sequence[str], needs: dict[str, d.Demand]) -> None:
+    def __init__(self, names: Sequence[str], needs: Mapping[str, d.Demand]) -> None:
         wanted = [(place, name, needs[name]) for place, name in enumerate(names) if needs.get(name)]
         self.added = [(place, times) for place, _, times in wanted if isinstance(times, int)]
         self.read = [(place, name, paths) for place, name, paths in wanted if not isinstance(paths, int)]
         self._looks = [(place, d.looker(paths)) for place, _, paths in self.read]
+        self.folds = sum(len(d.folds_in(paths)) for _, _, paths in self.read)
+        self._scope = [(name, names.index(name)) for name in _read_by_folds(needs)]
+
+    def scope(self, values: Values) -> Scope:
+        return {name: values[place] for name, place in self._scope}
 
     def key(self, values: Values) -> Hashable:
-        return tuple([look(values[place]) for place, look in self._looks])
+        scope = self.scope(values) if self._scope else _NO_SCOPE
+        return tuple([look(values[place], scope) for place, look in self._looks])
 
     def paid(self, values: Values) -> tuple[Values, int]:
         """Empties the variables that are only added to the result, and gives what they would have added."""
@@ -61,8 +76,23 @@ class View:
 class Stretch:
     """Statements whose odds the engine gives."""
 
-    def __init__(self, solve: Callable[[Values, Budget], Distribution], view: View) -> None:
-        self.solve, self.view = solve, view
+    def __init__(self, solve: Callable[[Values, Budget], Distribution], view: View, after: View, outputs: int) -> None:
+        """`after` has the outputs, and then the inputs."""
+        self.solve, self.view, self._after, self._outputs = solve, view, after, outputs
+
+    def merged(self, found: Distribution, inputs: Values, budget: Budget) -> tuple[list[Any], list[int]]:
+        """One outcome for all that look alike in what is read, and the weight of each."""
+        if all(paths in (d.WHOLE, d.TOTAL) for _, _, paths in self._after.read):
+            return [*found.weights], [*found.weights.values()]
+        budget.spend(len(found.weights) * (_PER_OUTCOME + PER_FOLD * self._after.folds), WHAT)
+        alike: dict[Hashable, list[Any]] = {}
+        for outcome, weight in found.weights.items():
+            values = (outcome,) if self._outputs == 1 else outcome
+            limits.budget.left = limits.MAX_WORK
+            alike.setdefault(self._after.key((*values, *inputs)), [outcome, 0])[1] += weight
+            budget.spend(bulk(values)[1] // WORD_BITS + limits.MAX_WORK - limits.budget.left, WHAT)
+        limits.budget.left = limits.MAX_WORK
+        return [outcome for outcome, _ in alike.values()], [weight for _, weight in alike.values()]
 
 
 class Block:
@@ -74,11 +104,13 @@ class Block:
     """A `Stretch`, a source of chance, or a statement."""
     result: d.Demand
     """What is read of what the act gives."""
+    sets: Sequence[str] = ()
+    """The variables that take it, or that its code sets."""
     waiting: View
     """What matters of the variables while a call is under way."""
 
-    def __init__(self, number: int, kind: Kind, needs: Needs, file: str, line: int) -> None:
-        self.number, self.kind, self.needs, self.file, self.line = number, kind, needs, file, line
+    def __init__(self, number: int, kind: Kind, needs: Needs, function: ir.Function[ir.Source], line: int) -> None:
+        self.number, self.kind, self.needs, self.function, self.line = number, kind, needs, function, line
         self.names = tuple(needs)
         self.view = View(self.names, needs)
 
@@ -108,7 +140,7 @@ class Blocks:
         return self.first, tuple([None if place is None else arguments[place] for place in self._places])
 
     def _new(self, kind: Kind, needs: Needs, line: int) -> Block:
-        self._blocks.append(Block(len(self._blocks), kind, needs, self.function.file, line))
+        self._blocks.append(Block(len(self._blocks), kind, needs, self.function, line))
         return self._blocks[-1]
 
     def _define(self, block: Block, role: str, lines: list[str], *more: str) -> None:
@@ -154,6 +186,7 @@ class Blocks:
             lines = [self._jump(self._body(first.body, block, after))]
         else:
             lets = [each for each in group if isinstance(each, ir.Let)]
+            block.sets = [each.name for each in lets]
             lines = [*(f"{local_name(each.name)} = {python(each.value)}" for each in lets), self._jump(after)]
         self._define(block, "onward", lines)
         return block
@@ -164,8 +197,9 @@ class Blocks:
         block.act = act
         self._define(block, "operands", [f"return {tuple_of(map(self.program.python, walk.children(statement)))}"])
         if isinstance(statement, ir.Sample):
-            block.result = after.needs.get(statement.name, d.UNREAD)
-            block.waiting = View(block.names, {**after.needs, statement.name: d.UNREAD})
+            waiting = after.needs.copied()
+            block.result = d.apart_from(waiting.taken(statement.name))
+            block.waiting, block.sets = View(block.names, waiting), [statement.name]
             self._define(block, "onward", [f"{local_name(statement.name)} = _got", self._jump(after)], "_got")
         else:
             self._define(block, "onward", [self._jump(after)])
@@ -176,7 +210,8 @@ class Blocks:
         block = self._new("stretch", self.before[id(body[0])], line)
         assigned = set(map(walk.assigned, walk.statements(body)))
         outputs = {name: d.paths_of(demand) for name, demand in after.needs.items() if name in assigned}
-        needs = Backwards(self.analysis, d.WHOLE).block(body, Needs(outputs))
+        beside = {name: d.paths_of(d.apart_from(after.needs[name])) for name in _read_by_folds(outputs)}
+        needs = Backwards(self.analysis, d.WHOLE).block(body, Needs(beside | outputs))
         inputs = [ir.ACTIVE.name, *(name for name in needs if name != ir.ACTIVE.name)]
         kept = [_kept(ir.Local(self.types.get(name, ir.OPAQUE), name), paths) for name, paths in outputs.items()]
         fields = tuple(t.FieldType(f"v{place}", each.type) for place, each in enumerate(kept))
@@ -184,7 +219,9 @@ class Blocks:
         returned = ir.Return(line, kept[0] if len(kept) == 1 else result if kept else ir.NONE)
         function = self.program.adopt(tuple(inputs), [*body, returned], self.function.file)
         few_outcomes = all(each.type == "bool" or isinstance(each, ir.Constant) for each in kept)
-        block.act = Stretch(function_solver(self.program, function, few_outcomes), View(inputs, needs))
+        solve = function_solver(self.program, function, few_outcomes)
+        left = View([*outputs, *(name if name not in outputs else "" for name in inputs)], outputs)
+        block.act, block.sets = Stretch(solve, View(inputs, needs), left, len(outputs)), [*outputs]
         operands = [local_name(name) if name in block.needs else "_game.no_modifiers" for name in inputs]
         self._define(block, "operands", [f"return {tuple_of(operands)}"])
         lines = [f"{', '.join(map(local_name, outputs))} = _got"] * bool(outputs)
@@ -199,6 +236,8 @@ def _kept(value: ir.Expr, paths: d.Paths) -> ir.Expr:
         return ir.Constant(type, "" if type == "text" else False if type == "bool" else 0)
     if isinstance(type, t.ListType) and not paths:
         return apply(type, Op.LIST)
+    if isinstance(type, t.ListType) and paths == d.TOTAL:
+        return apply(type, Op.LIST, apply("int", Op.SUM, value))
     if isinstance(type, t.ListType) and is_scalar(type.item) and not d.part(paths, d.IN_ORDER):
         return ascending(value)
     if isinstance(type, t.RecordType) and () not in paths:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any, TypeAlias
 
@@ -11,7 +10,7 @@ from msgspec import Struct
 from rulec.backends.python.program import Program
 from rulec.ir import nodes as ir
 from rulec.odds.best import demands as d
-from rulec.odds.best.blocks import Block, Blocks, Stretch, Values, View
+from rulec.odds.best.blocks import PER_FOLD, WHAT, Block, Blocks, Stretch, Values, View
 from rulec.odds.best.cards import Deck, Pile
 from rulec.odds.best.needs import Analysis
 from rulec.odds.best.stretches import TURNS, Stretches
@@ -23,10 +22,8 @@ from rulec.runtime.values.compound import Record, symbols_in
 Move: TypeAlias = tuple[int, int]
 """The next state, and what the way there adds to the result."""
 Piles: TypeAlias = tuple[Pile, ...]
-WHAT = "best play"
 _PER_STATE, _PER_MOVE, _PER_STRETCH, _PER_BLOCK, _PER_ASKING = 45, 18, 600, 2, 45
-_FAR = 1_000
-"""A number that has come this far is likely to have no bound."""
+ASKED_AT, UNNAMED = "where it is asked", "what has come up so far"
 
 
 class Caller:
@@ -55,6 +52,14 @@ class State:
         self.unresolved = 0
         """The weight of what the engine did not follow."""
 
+    def frames(self) -> Iterator[tuple[Block, View, Values]]:
+        """Its own function, and then each caller."""
+        yield self.block, self.block.view, self.values
+        caller = self.caller
+        while caller:
+            yield caller.block, caller.block.waiting, caller.values
+            caller = caller.outer
+
 
 class Game:
     """States are numbered from 0, and ends from -1 down."""
@@ -65,6 +70,13 @@ class Game:
         self.ends: dict[int, End] = {}
         self.start: Move = 0, 0
         self.engine_steps = 0
+        self.last: State | None = None
+        """The state whose moves are being found."""
+        self.passed: list[State] = []
+        """Some points on a long way from there to the next state."""
+        self.stopped: Block | None = None
+        """Where on that way a limit was passed."""
+        self._done_before_last = 0
         self._analysis = Analysis(program, stretches)
         self._functions: dict[tuple[ir.Ref, d.Demand], Blocks] = {}
         self._numbers: dict[Hashable, int] = {}
@@ -85,31 +97,38 @@ class Game:
                 if number % 64 == 0:
                     slow, bits = bulk(state.values)
                     self.budget.hold(len(self.states), WHAT, bits)
-                limits.budget.left, known = limits.MAX_WORK, len(self.states)
-                self._expand(state)
-                steps = (len(self.states) - known) * _PER_STATE + len(state.moves) * (_PER_MOVE + 2 * slow)
-                self.budget.spend(steps + 2 * (limits.MAX_WORK - limits.budget.left), WHAT)
+                self.last, self._done_before_last, limits.budget.left = state, self.budget.done, limits.MAX_WORK
+                self._expand(state, _PER_MOVE + 2 * slow)
+                self.budget.spend(2 * (limits.MAX_WORK - limits.budget.left), WHAT)
                 number += 1
         except RecursionError:
             raise LimitExceeded("rolls and calls are nested deeper than the limit of Python's stack") from None
+
+    @property
+    def spent_on_last(self) -> int:
+        return self.budget.done - self._done_before_last
 
     def _blocks(self, name: ir.Ref, result: d.Demand) -> Blocks:
         if (name, result) not in self._functions:
             self._functions[name, result] = Blocks(self._analysis, name, result)
         return self._functions[name, result]
 
-    def _expand(self, state: State) -> None:
+    def _expand(self, state: State, per_move: int) -> None:
         block, values, caller, piles = state.block, state.values, state.caller, state.piles
         operands = block.operands(*values)
         if block.kind == "decide":
+            self.budget.spend(len(operands[0]) * per_move, WHAT)
             state.moves = [self._run(*block.onward(*values, option), caller, piles) for option in operands[0]]
         elif block.kind == "stretch":
             outcomes, failures, state.weights, state.unresolved = self._outcomes(block.act, operands)
+            self.budget.spend(len(state.weights) * per_move, WHAT)
             state.moves = [self._run(*block.onward(*values, each), caller, piles) for each in outcomes] + failures
         else:
             place, state.weights = self._deck_places[block.act.deck], []
             count, read = (operands[0], d.paths_of(block.result)) if operands else (1, d.UNREAD)
-            for hand, pile, weight in self._decks[place].drawn(piles[place], count, read, self.budget):
+            hands = self._decks[place].drawn(piles[place], count, read, self.budget)
+            self.budget.spend(len(hands) * per_move, WHAT)
+            for hand, pile, weight in hands:
                 onward = block.onward(*values, hand if operands else hand[0])
                 state.moves.append(self._run(*onward, caller, _with_pile(piles, place, pile)))
                 state.weights.append(weight)
@@ -126,7 +145,8 @@ class Game:
             else:
                 failures = [(self._end(End(failure=why)), 0) for why in found.failures]
                 lost = [int(chance * found.denominator) for chance in (*found.failures.values(), found.unresolved)]
-                self._odds[key] = [*found.weights], failures, [*found.weights.values(), *lost[:-1]], lost[-1]
+                outcomes, weights = stretch.merged(found, inputs, self.budget)
+                self._odds[key] = outcomes, failures, weights + lost[:-1], lost[-1]
             finally:
                 self.engine_steps += self.budget.done - before
         return self._odds[key]
@@ -138,6 +158,8 @@ class Game:
             while True:
                 kind, steps = block.kind, steps + 1
                 if steps % 256 == 0:
+                    self.passed = self.passed if steps > 256 else []
+                    self.passed.append(State(block, values, caller, piles))
                     self.budget.spend(256 * (2 + bulk(values)[0]), WHAT)
                 if kind == "code":
                     block, values = block.onward(*values)
@@ -176,56 +198,38 @@ class Game:
                     block, values = block.onward(*values)
         except RequirementFailed as error:
             return self._end(End(failure=str(error))), 0
+        except LimitExceeded:
+            self.stopped = block
+            raise
         finally:
             self.budget.done += steps * _PER_BLOCK
         if block.view.added:
             values, more = block.view.paid(values)
             gain += more
+        self.budget.done += PER_FOLD * block.view.folds
         number = self._numbers.setdefault((block, block.view.key(values), caller, piles), len(self.states))
         if number == len(self.states):
             self.states[number] = State(block, values, caller, piles)
+            self.budget.spend(_PER_STATE, WHAT)
         return number, gain
 
     def _end(self, end: End) -> int:
         number = self._numbers.setdefault((end, symbols_in((end.value,))), -1 - len(self.ends))
-        self.ends[number] = end
+        if number not in self.ends:
+            self.ends[number] = end
+            self.budget.spend(_PER_STATE, WHAT)
         return number
 
     def facts(self, state: State) -> dict[str, list[Hashable]]:
         """All that tells a state from others, under the words for each part."""
-        found: dict[str, list[Hashable]] = {"where it is asked": []}
-        frame: Caller | None = Caller(state.block, state.values, state.caller)
-        view = state.block.view
-        while frame:
-            found["where it is asked"].append(frame.block)
-            for words, look in _named(view, frame.values):
+        found: dict[str, list[Hashable]] = {ASKED_AT: []}
+        for block, view, values in state.frames():
+            found[ASKED_AT].append(block)
+            for words, look in _named(view, values):
                 found.setdefault(words, []).append(look)
-            if frame := frame.outer:
-                view = frame.block.waiting
         for deck, pile in zip(self._decks, state.piles, strict=True):
             found[f"the cards left in `{deck.id}`"] = [pile]
         return found
-
-    def what_grew(self) -> str:
-        """The end of a refusal."""
-        recent = [self.states[number] for number in range(max(0, len(self.states) - 20_000), len(self.states))]
-        if len(recent) < 1_000:
-            return ""
-        block = Counter(state.block for state in recent).most_common(1)[0][0]
-        seen: dict[str, set[tuple[Any, ...]]] = {}
-        crowd = [state for state in self.states.values() if state.block is block]
-        for state in crowd[:: len(crowd) // 200 + 1]:
-            for words, looks in self.facts(state).items():
-                seen.setdefault(words, set()).add(tuple(looks))
-        most = max(reversed(seen), key=lambda words: len(seen[words]))
-        grew = "how deep tables roll on each other" if most == "where it is asked" else most
-        furthest = max([look for looks in seen[most] for look in looks if type(look) is int], key=abs, default=0)
-        counted = any(words.startswith("the turns left") for words in seen)
-        if not counted and _FAR < abs(furthest) < 10**9 and 2 * abs(furthest) > len(crowd):
-            grew += f". That has reached {furthest:,}: if it can go on without end, end the game at some bound"
-        if block.kind == "decide" and crowd[0].caller:
-            block = crowd[0].caller.block
-        return f": it has {len(crowd):,} states at line {block.line} of {block.file}, which differ most in {grew}"
 
 
 def _with_pile(piles: Piles, place: int, pile: Pile) -> Piles:
@@ -233,15 +237,16 @@ def _with_pile(piles: Piles, place: int, pile: Pile) -> Piles:
 
 
 def _named(view: View, values: Values) -> Iterator[tuple[str, Hashable]]:
+    scope = view.scope(values)
     for place, name, paths in view.read:
         value, bare = values[place], name.partition("#")[0]
         if name.startswith(TURNS):
-            yield f"the turns left of the loop at line {name.rpartition('_')[2]}", d.looker(paths)(value)
+            yield f"the turns left of the loop at line {name.rpartition('_')[2]}", d.looker(paths)(value, scope)
         elif name.startswith("%"):
-            words = "the modifiers" if hasattr(value, "modifiers") else "what has come up so far"
-            yield words, d.looker(paths)(value)
+            words = "the modifiers" if hasattr(value, "modifiers") else UNNAMED
+            yield words, d.looker(paths)(value, scope)
         elif isinstance(value, Record):
             for field, inner in zip(value._names, value, strict=True):
-                yield f"`{bare}.{field}`", d.looker(d.part(paths, field))(inner)
+                yield f"`{bare}.{field}`", d.looker(d.part(paths, field))(inner, scope)
         else:
-            yield f"`{bare}`", d.looker(paths)(value)
+            yield f"`{bare}`", d.looker(paths)(value, scope)

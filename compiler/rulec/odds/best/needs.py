@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import chain, repeat
 
+from msgspec.structs import replace
+
 from rulec.backends.python.program import Program
 from rulec.ir import nodes as ir
 from rulec.ir import walk
@@ -16,12 +18,14 @@ from rulec.odds.analysis.fallibility import Risks
 from rulec.odds.analysis.trees import COMPARISONS
 from rulec.odds.best import demands as d
 from rulec.odds.best.demands import SHAPE, UNREAD, WHOLE, Demand, Paths
+from rulec.odds.best.folds import ITEMS, Fold, Folds
 from rulec.odds.best.stretches import Body, Statement, Stretches, as_loop, is_scalar, table_of
 from rulec.pack.type_facts import is_whole
 from rulec.pack.types import ListType
 from rulec.stack import with_stack_room
 
-_IN_ANY_ORDER = (Op.ANY, Op.ALL, Op.MIN_ITEM, Op.MAX_ITEM, Op.HIGHEST, Op.LOWEST, Op.SETS)
+_FOLDS = {Op.IN: 1} | dict.fromkeys((Op.ANY, Op.ALL, Op.MIN_ITEM, Op.MAX_ITEM, Op.HIGHEST, Op.LOWEST), 0)
+"""With the place of the list among the operands."""
 
 
 class Needs(dict[str, Demand]):
@@ -37,6 +41,11 @@ class Needs(dict[str, Demand]):
 
     def add(self, name: str, demand: Demand) -> None:
         self[name] = d.both(self.get(name, UNREAD), demand)
+
+    def taken(self, name: str) -> Demand:
+        """The demand on a variable where it is set."""
+        self.update({other: d.apart_from(demand, name) for other, demand in self.items()})
+        return self.pop(name, UNREAD)
 
     def joined(self, other: Needs) -> Needs:
         join = d.either if self.returns and other.returns else d.both
@@ -56,17 +65,25 @@ class Analysis:
         self.program, self.stretches = program, stretches
         self.cards: dict[str, Paths] = {}
         """What is read of the cards of each deck."""
+        self._folds = Folds(program)
         self._parameters: dict[tuple[ir.Ref, Demand], list[Demand]] = {}
 
-    def parameters(self, name: ir.Ref, result: Demand) -> list[Demand]:
-        if (name, result) not in self._parameters:
-            function = self.stretches.prepared(name)
+    def arguments(self, name: ir.Ref, arguments: Sequence[ir.Expr], result: Demand) -> list[Demand]:
+        function, result = self.stretches.prepared(name), d.apart_from(result)
+        if (key := (name, result)) not in self._parameters:
             needs = with_stack_room(Backwards(self, result).block, function.body)
-            self._parameters[name, result] = [needs.get(each, UNREAD) for each in function.parameters]
-        return self._parameters[name, result]
+            self._parameters[key] = [needs.get(each, UNREAD) for each in function.parameters]
+        given = dict(zip(function.parameters, arguments, strict=True))
+
+        def outside(fold: Fold) -> d.Step:
+            # A part of an argument that is not read could not be evaluated in every state.
+            plain = all(each in given and _is_place(given[each]) for each in fold.names)
+            return fold.given(given) if plain else d.ANY_ORDER
+
+        return [d.refolded(demand, outside) for demand in self._parameters[key]]
 
     def read_cards(self, deck: str, paths: Paths) -> None:
-        self.cards[deck] = self.cards.get(deck, UNREAD) | paths
+        self.cards[deck] = self.cards.get(deck, UNREAD) | d.paths_of(d.apart_from(paths))
 
     def read(self, expr: ir.Expr, demand: Demand, needs: Needs) -> None:
         operands: Sequence[Demand] = ()
@@ -79,8 +96,13 @@ class Analysis:
             case ir.Comprehension():
                 self._comprehension(expr, d.paths_of(demand), needs)
                 return
-            case ir.Call(function=ir.Ref(kind="steps")):
-                operands = self.parameters(expr.function, demand)
+            case ir.Call() if body := self.program.lowered.body_of(expr.function):
+                operands = self.arguments(body, expr.arguments, demand)
+            case ir.Apply(op=Op.CONVERT_LIST, arguments=[items]) if _lists_scalars(expr) and _lists_scalars(items):
+                folds = self._folds_through(replace(expr, arguments=(ITEMS,)), d.paths_of(demand) or SHAPE)
+                operands = [UNREAD.union(*(d.within(fold, WHOLE) for fold in folds)) or WHOLE]
+            case ir.Apply() if demand and (fold := self._fold(expr)):
+                operands = [WHOLE] * _FOLDS[expr.op] + [d.within(fold, WHOLE)]
             case ir.Apply():
                 operands = _added(expr, demand) if isinstance(demand, int) else _operands(expr, demand)
         self.read_all(expr.arguments, operands, needs)
@@ -96,11 +118,41 @@ class Analysis:
         self.read(expr.item or ir.Local(ir.OPAQUE, expr.variable), d.items(paths), inner)
         # The first `require` that fails gives the message, and hides any error in the items after it.
         ordered = d.part(paths, d.IN_ORDER) or Risks(self.program.graph).may_require([expr])
-        step = d.IN_ORDER if ordered else d.ANY_ORDER
-        each = d.paths_of(inner.pop(expr.variable, UNREAD))
+        each = d.paths_of(inner.taken(expr.variable))
         for name, demand in inner.items():
             needs.add(name, demand)
-        self.read(expr.source, d.listed(step, each) if matters else UNREAD, needs)
+        if not matters:
+            demand = UNREAD
+        elif not ordered and (folds := self._folds_through(replace(expr, source=ITEMS), paths or SHAPE)):
+            demand = UNREAD.union(*(d.within(fold, each or SHAPE) for fold in folds))
+        else:
+            demand = d.listed(d.IN_ORDER if ordered else d.ANY_ORDER, each)
+        self.read(expr.source, demand, needs)
+
+    def _fold(self, expr: ir.Apply) -> Fold | None:
+        if (place := _FOLDS.get(expr.op)) is None or not _lists_scalars(expr.arguments[place]):
+            return None
+        others = expr.arguments[:place] + expr.arguments[place + 1 :]
+        formula = replace(expr, arguments=(*others[:place], ITEMS, *others[place:]))
+        return self._folds.of(formula) if all(map(_is_place, others)) else None
+
+    def _folds_through(self, stage: ir.Expr, paths: Paths) -> list[Fold]:
+        """Those of `ITEMS` that give all that is read of what a filter or map makes of them, if any do."""
+        plain: dict[d.Step, Fold] = {d.SUM: self._folds.sum, d.SIZE: self._folds.count}
+        steps = {plain.get(path[0], path[0]) if path else d.IN_ORDER for path in paths}
+        folds = [fold for step in steps if isinstance(step, Fold) and (fold := step.after(stage))]
+        return folds if len(folds) == len(steps) else []
+
+
+def _is_place(expr: ir.Expr) -> bool:
+    """Whether it is a constant, a variable or a field of one."""
+    if isinstance(expr, ir.Apply):
+        return expr.op is Op.FIELD and _is_place(expr.arguments[0])
+    return isinstance(expr, (ir.Constant, ir.Local))
+
+
+def _lists_scalars(expr: ir.Expr) -> bool:
+    return isinstance(expr.type, ListType) and is_scalar(expr.type.item)
 
 
 def _may_fail(expr: ir.Expr) -> bool:
@@ -120,7 +172,7 @@ def _added(expr: ir.Apply, times: int) -> Sequence[Demand]:
             return [-times]
         case Op.MULTIPLY, (ir.Constant(value=int(factor)), _) | (_, ir.Constant(value=int(factor))):
             return [times * factor or UNREAD] * 2
-    return _operands(expr, WHOLE)
+    return _operands(expr, d.TOTAL)
 
 
 def _operands(expr: ir.Apply, paths: Paths) -> Sequence[Demand]:
@@ -153,10 +205,10 @@ def _operands(expr: ir.Apply, paths: Paths) -> Sequence[Demand]:
         case Op.REST:
             return [d.listed(d.IN_ORDER, d.items(paths))]
         case Op.SUM:
-            return [d.within(d.SUM, WHOLE)]
+            return [d.TOTAL]
         case Op.IN:
             return [WHOLE, d.listed(d.ANY_ORDER, WHOLE)]
-    if op in _IN_ANY_ORDER and isinstance(type := expr.arguments[0].type, ListType) and is_scalar(type.item):
+    if (op in _FOLDS or op is Op.SETS) and _lists_scalars(expr.arguments[0]):
         return [d.listed(d.ANY_ORDER, WHOLE)]
     return ()
 
@@ -191,9 +243,9 @@ class Backwards:
         analysis, needs = self.analysis, after.copied()
         match statement:
             case ir.Let():
-                analysis.read(statement.value, needs.pop(statement.name, UNREAD), needs)
+                analysis.read(statement.value, needs.taken(statement.name), needs)
             case ir.Sample():
-                first = self._act(statement.source, needs.pop(statement.name, UNREAD))
+                first = self._act(statement.source, needs.taken(statement.name))
                 analysis.read_all(walk.children(statement), first, needs)
             case ir.If():
                 otherwise = with_stack_room(self.block, statement.otherwise, after, leaving)
@@ -223,7 +275,7 @@ class Backwards:
     def _act(self, source: ir.Source, demand: Demand) -> Sequence[Demand]:
         match source:
             case ir.Result():
-                return self.analysis.parameters(source.function, demand)
+                return self.analysis.arguments(source.function, source.arguments, demand)
             case ir.Cards():
                 paths = d.paths_of(demand)
                 self.analysis.read_cards(source.deck, d.items(paths) if source.count else paths)

@@ -11,10 +11,11 @@ from rulec.backends.python.program import Program
 from rulec.ir import nodes as ir
 from rulec.ir.effort import PER_QUESTION
 from rulec.ir.lower.functions import Query
-from rulec.odds.best.blocks import Values
+from rulec.odds.best.blocks import WHAT, Values
 from rulec.odds.best.demands import WHOLE
-from rulec.odds.best.game import WHAT, Game
+from rulec.odds.best.game import Game
 from rulec.odds.best.policy import Policy
+from rulec.odds.best.refusals import TooLargeToPlay, while_exploring, while_following, while_solving
 from rulec.odds.best.strategy import Advice, strategy_of
 from rulec.odds.best.stretches import Stretches
 from rulec.odds.budget import MAX_STEPS, Budget, NeverEnds, NotExact, Progress, TooLarge
@@ -26,7 +27,7 @@ from rulec.pack.analysis.digraphs import components
 from rulec.pack.type_facts import is_amount, is_whole
 from rulec.pack.type_text import type_source
 from rulec.pack.types import Type
-from rulec.runtime.errors import BadValue, RequirementFailed
+from rulec.runtime.errors import BadValue, LimitExceeded, RequirementFailed
 from rulec.runtime.limits import uncounted
 from rulec.runtime.rules.modifiers import Active
 from rulec.runtime.values.amounts import Quantity
@@ -94,15 +95,17 @@ class _Solved:
     ) -> None:
         self.budget = budget = Budget(MAX_STEPS, told)
         self.game = game = Game(program, Stretches(program), budget)
+        self.is_test, refusal = type == "bool", while_exploring
         try:
             uncounted(game.explore, function.name, arguments, 1 if is_whole(type) else WHOLE)
+            refusal = while_solving
             results = {n: end.value for n, end in game.ends.items() if end.failure is None and not end.endless}
             self.symbol = next((value.symbol for value in results.values() if isinstance(value, Quantity)), None)
             worth = {n: Fraction(value.measured(self.symbol) if self.symbol else value) for n, value in results.items()}
             failures = {n: end.failure for n, end in game.ends.items() if end.failure is not None}
             self.policy = Policy(game, worth | dict.fromkeys(failures if type == "bool" else (), Fraction(0)))
-        except TooLarge as error:
-            raise TooLarge(f"{error}{game.what_grew()}") from None
+        except LimitExceeded as error:
+            raise refusal(error, game) from None
         finally:
             program.effort.spend(PER_QUESTION + max(0, min(budget.done, budget.limit) - game.engine_steps))
         start, gain = game.start
@@ -120,6 +123,10 @@ class _Solved:
 
     def outcomes(self) -> Outcomes:
         """Where a loop adds to the result, ever more of it is followed, until less than one in a billion is left."""
+        if self.is_test and self.exact and all(end.failure is None for end in self.game.ends.values()):
+            # The mean tells both chances.
+            true, total = self.mean.as_integer_ratio()
+            return Weights({value: weight for value, weight in ((False, total - true), (True, true)) if weight}, total)
         states, played = self.game.states, self.policy.played
         parts = components([self.game.start[0]], states, lambda n: [target for (target, _), _ in played(n)])
         part_of = {number: place for place, part in enumerate(parts) for number in part}
@@ -131,19 +138,21 @@ class _Solved:
         ]
         furthest = 16 * max(gains) if gains else None
         while True:
+            rows: dict[Hashable, Row[Hashable]] = {}
             try:
-                found, cut = self._followed(furthest)
+                found, cut = self._followed(furthest, rows)
             except TooLarge as error:
+                places = [place[0] for place in rows if isinstance(place, tuple)]
+                refusal = while_following(TooLarge(f"{error} of each outcome"), self.game, places)
                 mean = f"; the best mean is about {float(self.mean):.6g}, which `best(...)` gives" * (not self.symbol)
-                raise TooLarge(f"{error} of each outcome{mean}") from None
+                raise TooLargeToPlay(f"{refusal}{mean}") from None
             if furthest is None or cut * BILLION < found.total:
                 return found
             furthest *= 2
 
-    def _followed(self, furthest: int | None) -> tuple[Outcomes, int]:
+    def _followed(self, furthest: int | None, rows: dict[Hashable, Row[Hashable]]) -> tuple[Outcomes, int]:
         """The outcomes, and the weight of the games that were left off once they had added more than `furthest`."""
         states = self.game.states
-        rows: dict[Hashable, Row[Hashable]] = {}
         pending = [self.game.start]
         while pending:
             number, held = here = pending.pop()
@@ -154,7 +163,7 @@ class _Solved:
                 pending.append(there := (target, held + gain))
                 row[there] = row.get(there, 0) + weight
             rows[here] = row, sum(row.values())
-            self.budget.spend(3 * len(row), WHAT)
+            self.budget.spend(4 * len(row), WHAT)
             self.budget.hold(len(rows), WHAT)
         start: dict[Hashable, int] = {self.game.start: 1}
         reached, total = absorbed(start, 1, rows, self.budget, WHAT)

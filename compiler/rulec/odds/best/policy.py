@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import lcm
 
-from rulec.odds.best.game import WHAT, Game, Move
+from rulec.odds.best.blocks import WHAT
+from rulec.odds.best.game import Game, Move
 from rulec.odds.budget import NeverEnds
 from rulec.odds.solve.markov import Row, Trapped, eliminated
 from rulec.pack.analysis.digraphs import components

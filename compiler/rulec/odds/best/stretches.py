@@ -14,6 +14,8 @@ from rulec.ir import walk
 from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
 from rulec.ir.table_rolls import expanded
+from rulec.odds.analysis.fallibility import Risks
+from rulec.odds.best.summing_loops import as_sums
 from rulec.pack import types as t
 from rulec.pack.analysis.dice_spans import is_endless
 from rulec.pack.type_facts import is_whole
@@ -99,7 +101,8 @@ class Stretches:
                 fresh |= self.wide([each], types)
                 continue
             if isinstance(each, ir.Each):
-                result += self._prepare(as_loop(each, f"{next(self._numbers)}n"), types)
+                sums = as_sums(each, Risks(self.program.graph))
+                result += sums or self._prepare(as_loop(each, f"{next(self._numbers)}n"), types)
             elif isinstance(each, ir.Sample) and isinstance(each.source, ir.TableRoll):
                 result += self._prepare(cast(Body, expanded(each)), types)
             else:
