@@ -186,7 +186,8 @@ class Blocks:
             lines = [self._jump(self._body(first.body, block, after))]
         else:
             lets = [each for each in group if isinstance(each, ir.Let)]
-            block.sets = [each.name for each in lets]
+            if working := [each for each in lets if not isinstance(each.value, (ir.Local, ir.Constant))]:
+                block.sets, block.line = [each.name for each in working], working[0].line
             lines = [*(f"{local_name(each.name)} = {python(each.value)}" for each in lets), self._jump(after)]
         self._define(block, "onward", lines)
         return block

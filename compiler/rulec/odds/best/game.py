@@ -23,6 +23,8 @@ Move: TypeAlias = tuple[int, int]
 """The next state, and what the way there adds to the result."""
 Piles: TypeAlias = tuple[Pile, ...]
 _PER_STATE, _PER_MOVE, _PER_STRETCH, _PER_BLOCK, _PER_ASKING = 45, 18, 600, 2, 45
+_SMALL_STRETCH = 5_000
+"""The engine's first so many steps count twice, as they are slower than those of a long run."""
 ASKED_AT, UNNAMED = "where it is asked", "what has come up so far"
 
 
@@ -136,7 +138,7 @@ class Game:
     def _outcomes(self, stretch: Stretch, inputs: Values) -> tuple[list[Any], list[Move], list[int], int]:
         key = stretch, stretch.view.key(inputs)
         if key not in self._odds:
-            self.budget.spend(_PER_STRETCH, WHAT)
+            self.budget.spend(_PER_STRETCH + bulk(inputs)[1], WHAT)
             before = self.budget.done
             try:
                 found = stretch.solve(inputs, self.budget)
@@ -145,6 +147,7 @@ class Game:
             else:
                 failures = [(self._end(End(failure=why)), 0) for why in found.failures]
                 lost = [int(chance * found.denominator) for chance in (*found.failures.values(), found.unresolved)]
+                self.budget.spend(min(self.budget.done - before, _SMALL_STRETCH), WHAT)
                 outcomes, weights = stretch.merged(found, inputs, self.budget)
                 self._odds[key] = outcomes, failures, weights + lost[:-1], lost[-1]
             finally:

@@ -14,6 +14,7 @@ from rulec.backends.python.program import Program
 from rulec.ir import nodes as ir
 from rulec.ir import walk
 from rulec.ir.operations import Op
+from rulec.ir.resolve import apply
 from rulec.odds.analysis.fallibility import Risks
 from rulec.odds.analysis.trees import COMPARISONS
 from rulec.odds.best import demands as d
@@ -99,8 +100,9 @@ class Analysis:
             case ir.Call() if body := self.program.lowered.body_of(expr.function):
                 operands = self.arguments(body, expr.arguments, demand)
             case ir.Apply(op=Op.CONVERT_LIST, arguments=[items]) if _lists_scalars(expr) and _lists_scalars(items):
-                folds = self._folds_through(replace(expr, arguments=(ITEMS,)), d.paths_of(demand) or SHAPE)
-                operands = [UNREAD.union(*(d.within(fold, WHOLE) for fold in folds)) or WHOLE]
+                # It changes no item, so all that it adds to the demand is whether each is within bounds.
+                fits = self._folds.of(apply("int", Op.COUNT, replace(expr, arguments=(ITEMS,))), 1)
+                operands = [d.both(demand, d.within(fits, WHOLE))]
             case ir.Apply() if demand and (fold := self._fold(expr)):
                 operands = [WHOLE] * _FOLDS[expr.op] + [d.within(fold, WHOLE)]
             case ir.Apply():
@@ -123,7 +125,7 @@ class Analysis:
             needs.add(name, demand)
         if not matters:
             demand = UNREAD
-        elif not ordered and (folds := self._folds_through(replace(expr, source=ITEMS), paths or SHAPE)):
+        elif not ordered and (folds := self._folds_through(expr, paths or SHAPE)):
             demand = UNREAD.union(*(d.within(fold, each or SHAPE) for fold in folds))
         else:
             demand = d.listed(d.IN_ORDER if ordered else d.ANY_ORDER, each)
@@ -136,10 +138,11 @@ class Analysis:
         formula = replace(expr, arguments=(*others[:place], ITEMS, *others[place:]))
         return self._folds.of(formula) if all(map(_is_place, others)) else None
 
-    def _folds_through(self, stage: ir.Expr, paths: Paths) -> list[Fold]:
-        """Those of `ITEMS` that give all that is read of what a filter or map makes of them, if any do."""
+    def _folds_through(self, expr: ir.Comprehension, paths: Paths) -> list[Fold]:
+        """Those of its source that give all that is read of it, if any do."""
         plain: dict[d.Step, Fold] = {d.SUM: self._folds.sum, d.SIZE: self._folds.count}
-        steps = {plain.get(path[0], path[0]) if path else d.IN_ORDER for path in paths}
+        steps = {plain.get(path[0], path[0]) for path in paths}
+        stage = replace(expr, source=ITEMS)
         folds = [fold for step in steps if isinstance(step, Fold) and (fold := step.after(stage))]
         return folds if len(folds) == len(steps) else []
 
@@ -149,6 +152,10 @@ def _is_place(expr: ir.Expr) -> bool:
     if isinstance(expr, ir.Apply):
         return expr.op is Op.FIELD and _is_place(expr.arguments[0])
     return isinstance(expr, (ir.Constant, ir.Local))
+
+
+def _is_empty_list(expr: ir.Expr) -> bool:
+    return isinstance(expr, ir.Apply) and expr.op is Op.LIST and not expr.arguments
 
 
 def _lists_scalars(expr: ir.Expr) -> bool:
@@ -195,6 +202,8 @@ def _operands(expr: ir.Apply, paths: Paths) -> Sequence[Demand]:
         case Op.WITH_FIELD:
             return [frozenset(path for path in paths if path[:1] != expr.names), d.part(paths, *expr.names)]
         case Op.IS_NONE | Op.IS_SOME | Op.COUNT:
+            return [SHAPE]
+        case Op.EQUAL | Op.NOT_EQUAL if _is_empty_list(expr.arguments[1]):
             return [SHAPE]
         case Op.IF:
             return [WHOLE, paths, paths]

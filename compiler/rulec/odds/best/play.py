@@ -154,16 +154,20 @@ class _Solved:
         """The outcomes, and the weight of the games that were left off once they had added more than `furthest`."""
         states = self.game.states
         pending = [self.game.start]
+        # The rows share one key for each place, where their own would fill far more memory.
+        met = {self.game.start: self.game.start}
         while pending:
             number, held = here = pending.pop()
-            if here in rows or number not in states or (furthest is not None and abs(held) > furthest):
+            if number not in states or (furthest is not None and abs(held) > furthest):
                 continue
             row: dict[Hashable, int] = {UNRESOLVED: states[number].unresolved} if states[number].unresolved else {}
             for (target, gain), weight in self.policy.played(number):
-                pending.append(there := (target, held + gain))
+                new = target, held + gain
+                if (there := met.setdefault(new, new)) is new:
+                    pending.append(new)
                 row[there] = row.get(there, 0) + weight
             rows[here] = row, sum(row.values())
-            self.budget.spend(4 * len(row), WHAT)
+            self.budget.spend(3 * len(row), WHAT)
             self.budget.hold(len(rows), WHAT)
         start: dict[Hashable, int] = {self.game.start: 1}
         reached, total = absorbed(start, 1, rows, self.budget, WHAT)

@@ -51,7 +51,8 @@ def while_solving(error: LimitExceeded, game: Game) -> TooLargeToPlay:
     block, _ = _most_common(states[-_LOOKED_AT:])
     crowd = [state for state in states if state.block is block]
     where = f"it has {counted(len(crowd), 'state')} {_at(_written(crowd[0]))}"
-    return TooLargeToPlay(f"{error}; {where}{_differing(game, crowd, 'which differ most in', bounded=True)}")
+    limit = str(error).partition("; ")[0]  # The engine may have placed the act that happened to be the last.
+    return TooLargeToPlay(f"{limit}; {where}{_differing(game, crowd, 'which differ most in', bounded=True)}")
 
 
 def while_following(error: LimitExceeded, game: Game, places: Sequence[int]) -> TooLargeToPlay:
