@@ -108,7 +108,7 @@ def test_no_strategy_does_better_among_all_kinds_of_rule():
 
 HELPERS = """
 record find (gold: int, risk: int)
-record sack (rolls: list of int, least: int)
+record sack (rolls: list of 0..7, least: int)
 stat worth (xs: list of int) = sum(xs)
 stat swayed (xs: list of int) = count(xs)
 modifier first_counts
@@ -152,7 +152,7 @@ FIGURES = [
     *("sum([checked(x) for x in log])", "sum([floor(6 / (x - n)) for x in log where it != n])"),
     *("max([count(log where it == k) for k in 1..3])", "count(log where it < count(log))", "(log + [0])[1]"),
     *("sum([f.gold for f in bag])", "count(bag where it.risk > n)", "hits([f.risk for f in bag], n)"),
-    *("hits(held.rolls, held.least)", "sum(held.rolls)", "(max(log) if count(log) > 0 else 0)"),
+    *("hits(held.rolls, held.least)", "sum(held.rolls)", "(0 if log == [] else max(log))"),
 ]
 CHANGES = [
     *("log += [roll d3]", "log = [roll d3] + log", "log += pool 2d2", "add_die(log)", "log += [(draw tokens).worth]"),

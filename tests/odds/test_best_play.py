@@ -107,6 +107,80 @@ def test_a_refusal_names_what_grew(monkeypatch):
         pack.roll("best(game)")
 
 
+PUSH = """decision go (seen: int) = false
+record delver (rolls: list of 1..6 = [], notes: list of text = [])
+stat worth (xs: list of int) = sum(xs)
+steps over (xs: list of int, least: int)
+  points = 0
+  for x in xs
+    if x >= least
+      points += x
+  return points
+steps note (changes who: delver, face: 1..6)
+  who.rolls += [face]
+  who.notes += ["Rolled {face}."]
+"""
+
+
+@pytest.mark.parametrize(
+    ("start", "add", "total"),
+    [
+        ("log = 0", "log += face", "log"),
+        ("log = []", "log += [face]", "sum(log)"),
+        ("log = []", "log += [face]", "worth(log)"),
+        ("log = []", "log += [face]", "over(log, least)"),
+        ("log = []", "log += [face]", "(0 if log == [] else sum(log where it >= least))"),
+        ("log = []", "log += [1 for n in 1..face]", "count(log)"),
+        ("log = []", "log += [delver([face])]", "sum([sum(each.rolls) for each in log])"),
+        ("log = delver()", "note(log, face)", "sum(log.rolls)"),
+    ],
+)
+def test_a_growing_list_costs_little_more_than_its_total(monkeypatch, start, add, total):
+    monkeypatch.setattr(play, "MAX_STEPS", 2_000_000)
+    turn = ["  face = roll d6", "  if face == 1", "    return 0", f"  {add}"]
+    pack = game("least = 2", start, f"while {total} < 60 and go({total})", *turn, f"return {total}", head=PUSH)
+    assert pack.roll("best(game)") == Fraction(492303203, 60466176)  # One turn of Pig, holding at 20.
+
+
+def test_a_pushed_pool_is_kept_as_its_counts():
+    sixes = "count(dice where it == 6)"
+    push = ["  kept = dice where it == 6 or it == 1", "  dice = kept + pool (8 - count(kept))d6"]
+    pack = game("dice = pool 8d6", f"if go({sixes})", *push, f"return {sixes} > 0")
+    assert pack.roll("best(game)") == 1 - (Fraction(1, 6) + Fraction(4, 6) * Fraction(5, 6)) ** 8
+
+
+SHOE = "deck shoe\n  | Card | Count | Pips |\n" + "".join(f"  | C{n} | 4 | {n} |\n" for n in range(13))
+
+
+@pytest.mark.parametrize(
+    ("lines", "line", "name"),
+    [
+        (["log = []", "repeat 12", "  log += [roll d6 if go(0) else 3]", "return log[roll d6]"], 5, "log"),
+        (["a = roll d90000", "return a * a if go(a) else 7"], 3, "a"),
+        (["xs = pool 100d100", "return xs[1] * xs[50] + xs[roll d100] if go(0) else 3"], 3, "xs"),
+        (["hand = draw 20 from shoe", "return sum([c.pips for c in hand]) if go(0) else 1"], 3, "hand"),
+        (["a = 1 if go(0) else 0", "while a < 100000000", "  a += 1", "return a"], "[45]", "a"),
+        (["a = 2", "while go(0)", "  a = a * a + roll d2", "return a > 5"], "[45]", "a"),
+        (["score = 0", "repeat 60", "  score += roll d20 if go(0) else 9", "return score"], 5, "score"),
+    ],
+)
+def test_every_refusal_names_a_line_and_a_variable(monkeypatch, lines, line, name):
+    monkeypatch.setattr(play, "MAX_STEPS", 500_000)
+    with pytest.raises(TooLarge, match=f"at line {line} of ") as refusal:
+        game(*lines, "\n" + SHOE).odds("game", best=True)
+    assert f"`{name}`" in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["tries(n)", "--best"], ["best(tries(n))"], ["best(tries(n))", "--samples", 5], ["best(of_a_kind(6) + n)"]],
+)
+def test_no_refusal_of_best_play_advises_samples(monkeypatch, arguments):
+    monkeypatch.setattr(play, "MAX_STEPS", 1_000)
+    refusal = odds(*arguments, "--for", "n=3..4", pack=GAMES, status=1)
+    assert "smaller game" in refusal and "samples" not in refusal
+
+
 def test_the_name_stays_free():
     built('steps best (n: int)\n  return n + 1\nexample "Own"\n  expect best(1) == 2\n')
     built('example "A variable"\n  best = best(roll d2)\n  expect best == 3/2\n')
