@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import chain, repeat
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, TypeAlias, cast
 
 from msgspec.structs import replace
 
@@ -160,6 +160,8 @@ def _reads(expr: ir.Apply, demand: Demand) -> Sequence[Demand | Literal[False]]:
             return [_of_part(name, demand) for name in names]
         case Op.WITH_FIELD:
             return [tuple(field for field in demand if field[0] != names[0]), _of_part(names[0], demand)]
+        case Op.WITH_ITEM:
+            return [demand, ALL, False if demand == SHAPE and is_whole(cast(ListType, expr.type).item) else demand]
         case Op.WITH_MEMBER:
             member = _member(operands[1])
             rest = tuple(field for field in demand if field[0] != member or member == ANY_MEMBER)

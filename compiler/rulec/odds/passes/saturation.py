@@ -68,7 +68,8 @@ class _Reads:
         """Those that a loop reads for more than to end."""
         inside = {id(each) for loop in loops_that_roll(body) for each in statements(loop.body)}
         for each in self.flat:
-            self.steers = id(each) in inside and not (type(each) is ir.If and _only_leaves(each))
+            self.in_loop = id(each) in inside
+            self.ending = _alone(each.test, Op.OR) if type(each) is ir.If and _only_leaves(each) else []
             if type(each) is ir.Let:
                 self._stored(each.value, (each.name,), ir.Local(each.value.type, each.name))
             else:
@@ -140,7 +141,7 @@ class _Reads:
                 op in COMPARISONS or op is Op.MIN or (op is Op.REMAINDER and edge > 0)
             ):
                 if place := self._place(number, items):
-                    self.steering.update([place] * (self.steers or len(place) > 1))
+                    self.steering.update([place] * (len(place) > 1 or (self.in_loop and expr not in self.ending)))
                     if op is Op.REMAINDER:
                         self.periods[place].append(edge)
                     else:
@@ -164,6 +165,15 @@ def _is_same(expr: ir.Expr, other: ir.Expr) -> bool:
         alike = (expr.op, expr.names, len(expr.arguments)) == (other.op, other.names, len(other.arguments))
         return alike and all(map(_is_same, expr.arguments, other.arguments))
     return expr.name == other.name if type(expr) is ir.Local and type(other) is ir.Local else expr == other
+
+
+def _alone(test: ir.Expr, joined: Op) -> list[ir.Expr]:
+    """The parts of a test, through the operator by which each settles it alone."""
+    if type(test) is ir.Apply and test.op is Op.NOT:
+        return _alone(test.arguments[0], Op.AND if joined is Op.OR else Op.OR)
+    if type(test) is ir.Apply and test.op is joined:
+        return [part for each in test.arguments for part in _alone(each, joined)]
+    return [test]
 
 
 def _only_leaves(test: ir.If[Source]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import groupby
+from math import factorial
 from operator import itemgetter
 
 from rulec.odds.solve.circuit import lists
@@ -16,6 +17,7 @@ from rulec.pack.types import Type
 
 MOST_UNKNOWN = 120
 """Of items that are still unknown under their keys. They multiply with each sort, and no dice are ever done with."""
+MOST_IN_ORDER = 10
 Keyed = Iterable[tuple[list[tuple[Entry, object]], Shuffle | None]]
 """Runs of entries, each with its key."""
 
@@ -27,6 +29,9 @@ class Sorts(Paths):
 
     def sorted_by(self, type: Type, bag: Bag, keys: Bag, key_of: Callable[[object], object] | None) -> Bag:
         """With `key_of`, the order of the list itself is read only where keys tie."""
+        if not key_of:
+            # Keys that are rolled go each with its own item, so the machine would list them in every order.
+            self.listed *= factorial(min(len(keys.entries), MOST_IN_ORDER))
 
         def runs() -> list[Run]:
             keyed = list(_keyed(self, bag, key_of) if key_of else _side_by_side(bag, keys))

@@ -1,0 +1,105 @@
+"""Everyday wordings: small ones have the odds of running them, and large ones take little work."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from rulec.odds.budget import NeverEnds
+from rulec.odds.solve.second_opinion import DoubtedRun
+from rulec.runtime.errors import RulesError
+from support import built, compiled, odds
+from support.circuits import by_each_method, eager_circuits, in_the_last_way, odds_and_work, running
+
+TWELVE = "[" + ", ".join(["d1"] * 4 + ["d2"] * 6 + ["d3"] * 2) + "]"
+SMALL = [
+    "asleep(2d4, 3, 2d2)",
+    "first_home(4, 4)",
+    "losses(3, 3)",
+    "bout(4d3, 4d3, 2)",
+    "hills(3d3, 3d3)",
+    "knockout(5d3, 2d3)",
+    "tallest_set(5d4)",
+    "tallest_set(3d4)",
+    "bronze(5d4)",
+    "chariots(3)",
+    f"net({TWELVE})",
+    "hoard(4)",
+    "gun_turn(3, 2)",
+    "squares(5, 4)",
+    "pass_over(2, 2)",
+    "hold_the_door(4, 3, 3)",
+    "hold_the_door(4, 3, 3).slain",
+    "hold_the_door(3, 2, 2).slain - hold_the_door(2, 2, 3).slain",
+    "siege(6)",
+    "cellar(3, 7, 3, 1)",
+    "moved_both_ways(8)",
+    "sinking(8)",
+]
+
+
+@pytest.fixture(scope="module")
+def game():
+    return built(Path(__file__).with_name("everyday.rules").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("question", SMALL)
+def test_each_method_has_the_odds_of_running(game, question, monkeypatch):
+    ran = running(game, question)
+    assert odds_and_work(game, question)[0] == ran
+    with monkeypatch.context() as patch:
+        patch.setattr(DoubtedRun, "tries", ((0, 10**6),))
+        patch.setattr("rulec.odds.solve.second_opinion.FEW_STATES", 1)
+        assert odds_and_work(game, question)[0] == ran
+    eager_circuits(monkeypatch)
+    assert by_each_method(game, question, monkeypatch) == ran
+    in_the_last_way(monkeypatch)
+    assert by_each_method(game, question, monkeypatch) == ran
+
+
+@pytest.mark.parametrize(
+    ("question", "most"),
+    [
+        ("asleep(9d8, 10, 2d6)", 8_000_000),
+        ("first_home(5, 40)", 9_000_000),
+        ("losses(7, 8)", 80_000),
+        ("bout(9d8, 9d8, 3)", 5_000_000),
+        ("hills(8d10, 8d10)", 500_000),
+        ("knockout(12d10, 5d10)", 2_000_000),
+        ("tallest_set(14d12)", 200_000),
+        ("bronze(15d12)", 80_000),
+        ("net([d6, d6, d6, d6, d8, d8, d8, d8, d10, d10, d10, d12, d12, d12])", 200_000),
+        ("hoard(30)", 1_000_000),
+        ("gun_turn(8, 4)", 90_000),
+        ("squares(20, 10)", 60_000),
+        ("pass_over(7, 12)", 2_000_000),
+        ("hold_the_door(30, 3, 12).slain", 400_000),
+        ("siege(40)", 6_000),
+        ("cellar(6, 18, 12, 2)", 60_000),
+    ],
+)
+def test_a_large_question_takes_little_work(game, question, most):
+    (values, failures, _), work = odds_and_work(game, question)
+    assert sum(values.values()) + sum(failures.values()) == 1
+    assert work < most
+
+
+def test_a_count_of_turns_that_is_only_compared_leaves_nothing_unresolved(game):
+    assert odds(game, "tiring").outcomes[True] == Fraction(19, 54) + Fraction(8, 27) / 3
+
+
+def test_a_count_of_turns_that_says_whose_turn_it_is_leaves_nothing_unresolved(game):
+    assert odds(game, "by_turns(1)").outcomes == {True: Fraction(6, 7), False: Fraction(1, 7)}
+
+
+def test_a_foe_that_is_not_in_the_list_is_an_error(game):
+    with pytest.raises(RulesError, match="4"):
+        odds(game, "hold_the_door(30, 4, 1).slain")
+
+
+def test_a_plain_loop_that_never_ends_is_found_within_one_that_rolls():
+    text = "steps stuck\n  at = 0\n  repeat 3\n    at += roll d4\n    while at > 9\n      at = 21 - at\n  return at\n"
+    found = compiled(text)
+    assert [each.code for each in found.diagnostics] == ["endless-roll"]
+    with pytest.raises(NeverEnds, match="line 5"):
+        odds(found, "stuck")
