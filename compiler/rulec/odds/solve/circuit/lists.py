@@ -25,6 +25,7 @@ from rulec.odds.solve.circuit.nodes import Form, Node, Number, OrderIsRead, Pool
 from rulec.odds.solve.circuit.numbers import Circuit
 from rulec.odds.weights import Value, representation
 from rulec.pack.types import Type
+from rulec.runtime.values.amounts import Quantity
 from rulec.runtime.values.compound import Per, Row, symbols_in
 from rulec.runtime.values.dice import Dice
 
@@ -165,6 +166,8 @@ def is_plain(item: object) -> bool:
     """Whether it is known, and can stand for all that equal it."""
     if type(item) is int or item is None:
         return True
+    if type(item) is Quantity:
+        return len(item.symbol.siblings) == 1 and not isinstance(item.amount, Dice)
     return isinstance(item, (int, str, tuple, Fraction, Row, Per, Dice)) and not symbols_in((item,))
 
 
