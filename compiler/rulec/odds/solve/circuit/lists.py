@@ -90,6 +90,8 @@ class Bag:
         """What is known of its order: one run after another."""
         self.head: Callable[[int], Bag] | None = None
         """A plainer list, which is the same in so many of its first places."""
+        self.end: Callable[[bool], object] | None = None
+        """If it is sorted: its last item, or else its first, where that can be found without sorting."""
         self.image: tuple[object, Callable[[object], object]] | None = None
         """If it has one item for each of another list: that list, and what gives the item."""
         self._before: list[Number] | None = None
@@ -305,6 +307,19 @@ def tallied(circuit: Circuit, bag: Bag) -> dict[Value, Number]:
         for value in ascending([*parts])
     }
     return bag.tally
+
+
+def differ(circuit: Circuit, first: Bag, second: Bag) -> Number | None:
+    """Lists that are sorted the same way differ if their counts of some face do. None for any others."""
+    if not (all_plain(first) and all_plain(second)):
+        return None
+    rows = [[entry.item for entry in bag.arranged()] for bag in (first, second)]
+    faces = [[face for face in row if type(face) is int] for row in rows]
+    if faces != rows or not any(all(row == sorted(row, reverse=way) for row in faces) for way in (True, False)):
+        return None
+    ours, theirs = tallied(circuit, first), tallied(circuit, second)
+    alike = [circuit.equal(plus(ours.get(face, 0), theirs.get(face, 0), -1), 0) for face in ours | theirs]
+    return circuit.at_least(total([(negation(each), 1) for each in alike]), 1)
 
 
 def ascending(items: list[Value], must: bool = False) -> list[Value]:

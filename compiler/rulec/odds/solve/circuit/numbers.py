@@ -38,6 +38,7 @@ LARGEST = 1 << 60
 MOST_EVENT_SETS = 6
 MOST_CASES = 5_000
 LONG_SUM = 12
+MOST_GAP_STEPS = 8
 
 
 def _is_ranked(x: Number) -> bool:
@@ -325,6 +326,8 @@ class Circuit:
         if x.gap and least == 0 and x.high <= most:
             return self.excess(*x.gap)
         first, last = max(least, min(x.low, most)), max(least, min(x.high, most))
+        if x.gap and last - first <= MOST_GAP_STEPS:
+            return total([(self.at_least(x, edge), 1) for edge in range(first + 1, last + 1)], first)
         if last - first < 2:
             return plus(self.at_least(x, last), first) if last > first else first
         bounds = first, last

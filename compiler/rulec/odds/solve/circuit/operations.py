@@ -10,7 +10,18 @@ from typing import cast
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.odds.solve.circuit import changes, lists
-from rulec.odds.solve.circuit.forms import by_face, copied, high, is_single_roll, low, negation, plus, total, within
+from rulec.odds.solve.circuit.forms import (
+    by_face,
+    copied,
+    high,
+    is_single_roll,
+    low,
+    negation,
+    plus,
+    same,
+    total,
+    within,
+)
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, added_up, all_numbers, size_of
 from rulec.odds.solve.circuit.nodes import Among, Form, Node, Number, Spread, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.orders import Sorts
@@ -74,6 +85,10 @@ class Operations(Sorts):
         if op in _OF_NUMBERS:
             given = [self._numeric(value, part.type) for value, part in zip(arguments, expr.arguments, strict=True)]
             numbers = [each for each in given if isinstance(each, (int, Form))]
+            if op in (Op.EQUAL, Op.NOT_EQUAL) and Bag in map(type, given):
+                first, second = [as_bag(x, part.type) for x, part in zip(given, expr.arguments, strict=True)]
+                differ = first and second and lists.differ(self, first, second)
+                return NO_RULE if differ is None else negation(differ) if op is Op.EQUAL else differ
             return self._of_numbers(expr, numbers) if len(numbers) == len(given) else NO_RULE
         if op is Op.LIST:
             items = [self._numeric(each, item_type(expr.type)) for each in arguments]
@@ -134,7 +149,9 @@ class Operations(Sorts):
             case Op.ABS:
                 return within(self.extreme(x, plus(0, x, -1), True), 0, max(high(x), -low(x)))
             case Op.CLAMP if high(given[1]) <= low(y):
-                return self.extreme(self.extreme(x, given[1], True), y, False)
+                if isinstance(least := given[1], int) and isinstance(y, int):
+                    return self.clamped(x, least, y)
+                return self.extreme(self.extreme(x, least, True), y, False)
             case Op.FLOOR_DIVIDE if isinstance(y, int) and y > 0:
                 return self.divided(x, y) if isinstance(x, Form) else x // y
             case Op.RANGE if high(y) - low(x) < lists.MOST_ENTRIES:
@@ -227,6 +244,9 @@ class Operations(Sorts):
         return found
 
     def _item(self, bag: Bag, position: Number) -> object:
+        at_an_end = bag.end and isinstance(position, int) and (position == 1 or same(position, size_of(self, bag)))
+        if bag.end and at_an_end and (found := bag.end(position != 1)) is not DEAD:
+            return found
         bag = bag.head(max(1, high(position))) if bag.head else bag
         entries = bag.arranged()
         if not entries:
@@ -235,7 +255,7 @@ class Operations(Sorts):
             return entries[max(1, min(position, len(entries))) - 1].item
         hits = partial(lists.hits, self, bag, position)
         if isinstance(position, int) and lists.has_faces(entries):
-            found: object = lists.face_at(self, bag, position)
+            found = lists.face_at(self, bag, position)
         elif all(lists.is_plain(x.item) or (type(x.item) is Node and x.item.kind == "tied") for x in entries):
             return self.item_of(bag, hits())
         else:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import groupby
 from math import factorial
 from operator import itemgetter
 
 from rulec.odds.solve.circuit import lists
-from rulec.odds.solve.circuit.forms import high, plus, same, within
+from rulec.odds.solve.circuit.forms import high, low, plus, same, within
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, Run, Shuffle
-from rulec.odds.solve.circuit.nodes import Form, OrderIsRead, Unsupported
+from rulec.odds.solve.circuit.nodes import Form, Number, OrderIsRead, Unsupported
 from rulec.odds.solve.circuit.paths import DEAD, Paths
 from rulec.odds.solve.circuit.values import Parts, Values, are_known
 from rulec.pack.types import Type
@@ -64,7 +65,25 @@ class Sorts(Paths):
 
         made = Bag(type, bag.entries, bag.most, lambda: head(bag.most).entries)
         made.runs, made.part_of, made.head = runs, bag, head
+        if not bag.arrange and not keys.arrange and any(isinstance(entry.item, Form) for entry in keys.entries):
+            made.end = cache(lambda last: self._best_so_far(list(_side_by_side(bag, keys)), last))
         return made
+
+    def _best_so_far(self, keyed: Keyed, last: bool) -> object:
+        """The item with the least key, or the greatest. Only the best so far is held, and not the key of each."""
+        pairs = [(entry, key) for run, _ in keyed for entry, key in run if isinstance(key, (int, Form))]
+        if len(pairs) < len([*keyed]):
+            return DEAD
+        keys = [plus(0, key, 1 if last else -1) for _, key in pairs]
+        best: Number = min(map(low, keys)) - 1
+        absent, found = low(best), pairs[0][0].item
+        # Of equal keys, the one that is met first stays.
+        for (entry, _), key in list(zip(pairs, keys, strict=True))[:: -1 if last else 1]:
+            there = self.at_least(lists.shown(self, entry), 1)
+            key = self.number(self.one_of(there, key, absent))
+            found = self.one_of(self.greater(key, best), entry.item, found)
+            best = self.extreme(best, key, True)
+        return found
 
     def _in_a_row(self, entries: Entries, most: int) -> Entries:
         row: list[Entry] = []

@@ -43,7 +43,7 @@ from rulec.odds.solve.circuit.turns import (
     stopping_with,
     takes_any_order,
 )
-from rulec.odds.solve.circuit.values import are_known, as_bag
+from rulec.odds.solve.circuit.values import Parts, are_known, as_bag
 from rulec.odds.solve.circuit.ways import Way
 from rulec.odds.weights import Outcomes, Weights
 from rulec.pack import types as t
@@ -199,7 +199,7 @@ class Tracer(Chance):
 
     def _loop(self, loop: ir.Each[Source] | ir.Loop[Source], scope: Scope) -> None:
         rolls = has_rolls(loop.body)
-        if rolls and isinstance(loop, ir.Each) and self._in_place(loop, scope):
+        if isinstance(loop, ir.Each) and self._in_place(loop, scope):
             return
         self.splits.rolls = -1
         outer, before, returns = self.breaks, self.here, len(self.returns)
@@ -210,7 +210,7 @@ class Tracer(Chance):
             if not self._retried(loop, scope):
                 self._apart(loop, scope)
         else:
-            sizes = [x.most for each in statements(loop.body) if isinstance(x := scope.get(assigned(each) or ""), Bag)]
+            sizes = [bag.most for bag in _changed_lists(loop, scope)]
             for turn in range(MOST_TURNS):
                 if not high(self.here) or (sizes and not rolls and turn > max(sizes) and isinstance(self.here, Form)):
                     break
@@ -525,10 +525,15 @@ class Tracer(Chance):
 def _carries_a_pool(loop: ir.Loop[Source], scope: Scope) -> bool:
     """Whether it counts its turns and changes a pool, as in pushing twice. The machine would list that pool."""
     counters = [x.name for x in loop.body if type(x) is ir.Let and type(scope.get(x.name)) is int and counts(x)]
-    changed = [scope.get(assigned(each) or "") for each in statements(loop.body)]
-    return not free_names(loop.body[0]).isdisjoint(counters) and any(
-        isinstance(x, Bag) and _is_rolled(x) for x in changed
-    )
+    return not free_names(loop.body[0]).isdisjoint(counters) and any(map(_is_rolled, _changed_lists(loop, scope)))
+
+
+def _changed_lists(loop: ir.Loop[Source], scope: Scope) -> list[Bag]:
+    """Those in the variables that it sets, or in their fields."""
+    held = [scope.get(assigned(each) or "") for each in statements(loop.body)]
+    for value in held:
+        held += value.parts if isinstance(value, Parts) else ()
+    return [value for value in held if isinstance(value, Bag)]
 
 
 def _meets_a_pool(loop: ir.Each[Source], scope: Scope) -> bool:

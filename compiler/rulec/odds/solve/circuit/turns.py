@@ -84,6 +84,10 @@ def _as_plain(body: Body) -> Body:
     made: Body = []
     for at, each in enumerate(body):
         match each:
+            case ir.Let(value=ir.Apply(op=Op.SUBTRACT_LISTS, arguments=taken)):
+                # Items can be taken out in any order.
+                made.append(replace(each, value=ir.Apply("int", Op.SUBTRACT, taken)))
+                continue
             case ir.If(test=ir.Apply(op=op, arguments=sides), then=then, otherwise=[]) if op in _RANKINGS:
                 # `if x > best[k]`, then `best[k] = x`.
                 more, less = sides if op in (Op.GREATER, Op.AT_LEAST) else sides[::-1]
