@@ -20,6 +20,7 @@ from rulec.odds.analysis.cfg import Block, Graph, deck_variable
 from rulec.odds.analysis.fallibility import Risk, Risks, may_fail
 from rulec.odds.analysis.live_names import varying_in
 from rulec.odds.analysis.liveness import ALL, SHAPE, Demand, Live, is_compared, kept_checks, pruned, unread, whether
+from rulec.odds.analysis.logs import lists_set_in_turns, reads_late_cells
 from rulec.odds.analysis.many_rolls import empties_a_list, holds_many_rolls
 from rulec.odds.analysis.order import Orders
 from rulec.odds.analysis.reads import RUN, summarised
@@ -37,13 +38,14 @@ from rulec.odds.analysis.walks import sets_members, without_walks
 from rulec.odds.merge_states import MOST_REMEMBERED
 from rulec.odds.passes.aggregates import taken_apart
 from rulec.odds.passes.bounds import unchecked
-from rulec.odds.passes.counted_lists import as_numbers
+from rulec.odds.passes.counted_lists import as_numbers, gathers_rolls
 from rulec.odds.passes.forwarding import forwarded
 from rulec.odds.passes.fused_maps import fused
 from rulec.odds.passes.inlining import Inliner
 from rulec.odds.passes.joint_totals import joined_totals
 from rulec.odds.passes.known_exits import threaded
 from rulec.odds.passes.list_accumulators import compacted, joins
+from rulec.odds.passes.log_helpers import with_helpers
 from rulec.odds.passes.loop_stretches import Host, Stretches, is_stretch
 from rulec.odds.passes.paired_rolls import has_pairs, paired
 from rulec.odds.passes.random_items import sorted_for_picks
@@ -235,7 +237,7 @@ class Plan:
         outline = self._outlined if function.name.kind == "steps" and not function.name.part else None
         body = as_single_acts(cast("list[ir.Statement[ir.Source]]", function.body), outline)
         if loops := bool(loops_that_roll(body)):
-            body = self._with_plain_loops(fused(body, function.parameters))
+            body = self._with_plain_loops(body)
         if has_pairs(body):
             body = paired(body, function.parameters)
         if loops and planner.whole_turns:
@@ -253,7 +255,18 @@ class Plan:
             self._gathers = sets_members(body, parameters)
             body = unchecked(apart, parameters)
         body = sorted_for_picks(body, parameters, self.planner.orders)
-        return threaded(joined_totals(as_numbers(body, parameters), parameters))
+        return threaded(joined_totals(self._without_logs(body), parameters))
+
+    def _without_logs(self, body: Body) -> Body:
+        program, function, parameters = self.planner.program, self.function, self.function.parameters
+        if not lists_set_in_turns(body):
+            return body
+        whole = with_helpers(body, function, program.pack, self.planner.expanded)
+        folded = as_numbers(logs := fused(whole, parameters), parameters)
+        if folded is body or reads_late_cells(whole, program.graph):
+            return body
+        self._gathers |= folded is not logs and gathers_rolls(logs, parameters)
+        return folded
 
     def _passed(self, body: Body) -> Body:
         planner, function, flat = self.planner, self.function, list(statements(body))
