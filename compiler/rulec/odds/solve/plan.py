@@ -39,6 +39,7 @@ from rulec.odds.merge_states import MOST_REMEMBERED
 from rulec.odds.passes.aggregates import taken_apart
 from rulec.odds.passes.bounds import unchecked
 from rulec.odds.passes.counted_lists import as_numbers, gathers_rolls
+from rulec.odds.passes.counted_whiles import as_counted
 from rulec.odds.passes.forwarding import forwarded
 from rulec.odds.passes.fused_maps import fused
 from rulec.odds.passes.inlining import Inliner
@@ -130,7 +131,7 @@ class Planner:
         """A function with its rolls on tables written out."""
         if name not in self._expanded:
             function = cast("ir.Function[ir.Source]", self.parts.get(name) or self.program.function(name))
-            body = as_single_acts(function.body, None)
+            body = as_counted(as_single_acts(function.body, None))
             self._expanded[name] = ir.Function(name, function.parameters, body, function.file, function.rolls)
         return self._expanded[name]
 
@@ -235,7 +236,7 @@ class Plan:
         """The function's body, in a form that gives the same odds with fewer states."""
         planner, function = self.planner, self.function
         outline = self._outlined if function.name.kind == "steps" and not function.name.part else None
-        body = as_single_acts(cast("list[ir.Statement[ir.Source]]", function.body), outline)
+        body = as_counted(as_single_acts(cast("list[ir.Statement[ir.Source]]", function.body), outline))
         if loops := bool(loops_that_roll(body)):
             body = self._with_plain_loops(body)
         if has_pairs(body):
