@@ -1,12 +1,11 @@
-"""Writes out, within a loop, the steps that are handed a record or `per` value of its state and give it back changed.
-
-Such a call has other arguments in nearly every state, so to remember its odds would save nothing.
-"""
+"""Inlining: writes out the steps that are handed a part of a loop's state, so that other passes can take it apart."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count, takewhile
+from functools import partial
+from itertools import takewhile
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,7 +13,9 @@ from rulec.ir import nodes as ir
 from rulec.ir.module import Module
 from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, expressions, inside_changed, rebuilt, statements, statements_changed
-from rulec.odds.analysis.trees import Body, Source, Statement, is_among, leaves, loops_that_roll, variant
+from rulec.odds.analysis.fields_read import Expand
+from rulec.odds.analysis.logs import folds_read, grows, lists_set_in_turns
+from rulec.odds.analysis.trees import Body, Statement, copied_with, is_among, loops_that_roll, variant
 from rulec.pack import types as t
 from rulec.pack.model import Pack
 
@@ -25,51 +26,83 @@ _PLAIN = frozenset((ir.Let, ir.If, ir.Return, ir.Fail, ir.Total, ir.Result, ir.F
 _SETTERS = frozenset((Op.WITH_FIELD, Op.WITH_MEMBER))
 
 
-class Inliner:
-    def __init__(
-        self, pack: Pack, module: Module, function: Callable[[ir.Ref], ir.Function[Source]], part: int
-    ) -> None:
-        self.pack, self.module, self.function, self.numbers = pack, module, function, count()
-        self.part = part
+def with_changers(body: Body, pack: Pack, module: Module, expand: Expand, part: int) -> Body:
+    """Within loops, the steps that give back a record or `per` value changed.
 
-    def inlined(self, body: Body) -> Body:
+    Such a call has other arguments in nearly every state, so to remember its odds would save nothing.
+    """
+
+    def pays(call: ir.Result | ir.Call) -> bool:
+        records = [given.type for given in call.arguments if isinstance(given.type, (t.RecordType, t.PerType))]
+        steps = pack.steps[call.function.id]
+        gives_one = type(call) is ir.Result and steps.result in records
+        if not records or not (gives_one or any(each.changes for each in steps.parameters)):
+            return False
+        flat = list(statements(expand(call.function).body))
+        # Amounts and dice that change stand in a state with their symbols, which are dear to look up on every turn.
+        made = [x.arguments[-1].type for x in expressions(flat) if type(x) is ir.Apply and x.op in _SETTERS]
+        if any(map(module.representations.vary, made + [steps.result] * (steps.result in records))):
+            return False
+        return {type(each.source if isinstance(each, ir.Sample) else each) for each in flat} <= _PLAIN
+
+    inliner = _Inliner(pack, expand, f"i{part}_", pays, set())
+
+    def outside(body: Body) -> Body:
         return [
-            inside_changed(each, self._block if isinstance(each, (ir.Each, ir.Loop)) else self.inlined)
+            inside_changed(each, inliner.block if isinstance(each, (ir.Each, ir.Loop)) else outside)
             if loops_that_roll([each])
             else each
             for each in body
         ]
 
-    def _block(self, body: Body) -> Body:
+    return outside(body)
+
+
+def with_log_keepers(body: Body, function: ir.Function[Any], pack: Pack, expand: Expand) -> Body:
+    """The steps that a log is handed to, if it can then be replaced by its folds."""
+    for at, name in enumerate(dict.fromkeys([let.name for let in lists_set_in_turns(body)])):
+        logs = copied_with(name, list(statements(body)))
+        inliner = _Inliner(pack, expand, f"h{function.name.part}_{at}_", partial(_is_handed, logs), logs)
+        made = inliner.block(body)
+        grown = inliner.calls and any(grows(let) and let.name in logs for let in lists_set_in_turns(made))
+        body = made if grown and folds_read(name, made, function.parameters) else body
+    return body
+
+
+def _is_handed(names: set[str], call: ir.Result | ir.Call) -> bool:
+    return any(is_among(given, names) for given in call.arguments)
+
+
+def _returns(body: Body) -> int:
+    return list(map(type, statements(body))).count(ir.Return)
+
+
+class _Inliner:
+    def __init__(
+        self, pack: Pack, function: Expand, mark: str, pays: Callable[[ir.Result | ir.Call], bool], followed: set[str]
+    ) -> None:
+        """The `followed` variables gain the parameters that they are handed to."""
+        self.pack, self.function, self.mark, self.pays, self.followed = pack, function, mark, pays, followed
+        self.calls = 0
+
+    def block(self, body: Body) -> Body:
         result: Body = []
         pending = list(reversed(body))
         while pending:
             statement = pending.pop()
             call = statement.source if isinstance(statement, ir.Sample) else getattr(statement, "value", None)
-            if not (assigned(statement) and isinstance(call, (ir.Result, ir.Call)) and self._pays(call)):
-                result.append(inside_changed(statement, self._block))
-            elif (number := next(self.numbers)) >= MOST_CALLS:
-                result.append(statement)
+            if assigned(statement) and isinstance(call, (ir.Result, ir.Call)) and self._takes(call):
+                self.calls += 1
+                pending += reversed(self._written_out(statement, call, pending, f"{self.mark}{self.calls}"))
             else:
-                pending += reversed(self._written_out(statement, call, pending, f"i{self.part}_{number}"))
+                result.append(inside_changed(statement, self.block))
         return result
 
-    def _pays(self, call: ir.Result | ir.Call) -> bool:
-        records = [given.type for given in call.arguments if isinstance(given.type, (t.RecordType, t.PerType))]
-        if not records or call.function.kind != "steps" or call.function.part:
+    def _takes(self, call: ir.Result | ir.Call) -> bool:
+        if call.function.kind != "steps" or call.function.part or self.calls == MOST_CALLS or not self.pays(call):
             return False
-        steps = self.pack.steps[call.function.id]
-        if not (
-            any(each.changes for each in steps.parameters) or (type(call) is ir.Result and steps.result in records)
-        ):
-            return False
-        flat = list(statements(self.function(call.function).body))
-        # Amounts and dice that change stand in a state with their symbols, which are dear to look up on every turn.
-        made = [x.arguments[-1].type for x in expressions(flat) if type(x) is ir.Apply and x.op in _SETTERS]
-        if any(map(self.module.representations.vary, made + [steps.result] * (steps.result in records))):
-            return False
-        kinds = [type(each.source if isinstance(each, ir.Sample) else each) for each in flat]
-        return set(kinds) <= _PLAIN and len(flat) <= MOST_STATEMENTS and kinds.count(ir.Return) <= MOST_RETURNS
+        body = self.function(call.function).body
+        return len(list(statements(body))) <= MOST_STATEMENTS and _returns(body) <= MOST_RETURNS
 
     def _written_out(self, statement: Statement, call: ir.Result | ir.Call, pending: Body, mark: str) -> Body:
         """A variable that is copied in and back out is changed in place. Its copy back is taken from `pending`."""
@@ -88,8 +121,9 @@ class Inliner:
                     break
         in_place, changed = dict(names), set(map(assigned, statements(callee.body)))
         for name, value in given.items():
-            if type(value) is ir.Local and name not in changed and value.name not in in_place.values():
+            if type(value) is ir.Local and name not in changed and value.name not in (target, *in_place.values()):
                 names[name] = value.name
+        done = ir.Local("bool", f"%done_{mark}")
 
         def renamed(name: str) -> str:
             return names.get(name) or variant(name, mark)
@@ -113,19 +147,31 @@ class Inliner:
                 return ir.Local(expr.type, variant(target, f"f{expr.names[0]}"))
             return rebuilt(expr, taken)
 
-        def block(body: Body) -> Body:
-            """What follows a `return` moves to the other side of its test."""
+        def block(body: Body, looping: bool) -> Body:
+            """What follows a `return` moves to the other side of its test, or of one that asks why a loop ended."""
             result: Body = []
+            leave: Body = [ir.Break(line)] * looping
             for at, each in enumerate(body):
-                if type(each) is ir.Return:
-                    return result + returned(read(each.value))
-                if isinstance(each, ir.If) and leaves([each]):
-                    sides = [block(side + body[at + 1 :]) for side in (each.then, each.otherwise)]
-                    return [*result, ir.If(line, read(each.test), *sides)]
-                own = replace(inside_changed(rebuilt(each, read), block), line=line)
-                result.append(replace(own, name=renamed(own.name)) if isinstance(own, (ir.Let, ir.Sample)) else own)
+                own, rest = replace(rebuilt(each, read), line=line), body[at + 1 :]
+                if type(own) is ir.Return:
+                    ends: Body = [ir.Let(line, done.name, ir.Constant("bool", True))] * looping
+                    return [*result, *returned(own.value), *ends, *leave]
+                if type(own) is ir.If and not looping and _returns([own]):
+                    sides = [block(side + rest, False) for side in (own.then, own.otherwise)]
+                    return [*result, ir.If(line, own.test, *sides)]
+                loops = isinstance(own, (ir.Each, ir.Loop))
+                own = inside_changed(own, partial(block, looping=looping or loops))
+                result.append(replace(own, name=renamed(name)) if (name := assigned(own)) else own)
+                if loops and _returns([each]):
+                    return [*result, ir.If(line, done, leave, block(rest, looping))]
             return result
 
         pending[:] = statements_changed(pending, taken) if comes_back else pending
-        copies: Body = [ir.Let(line, renamed(name), value) for name, value in given.items() if name not in names]
-        return copies + block(callee.body)
+        start: Body = [ir.Let(line, renamed(name), value) for name, value in given.items() if name not in names]
+        loops: Body = [each for each in statements(callee.body) if isinstance(each, (ir.Each, ir.Loop))]
+        if early := next((each for each in statements(loops) if type(each) is ir.Return), None):
+            start.append(ir.Let(line, done.name, ir.Constant("bool", False)))
+            # No run ends a loop as done without a result, but an analysis of what is read cannot tell.
+            start += [ir.Let(line, assigned(let) or "", ir.NONE) for let in returned(early.value)]
+        self.followed.update([renamed(name) for name, value in given.items() if is_among(value, self.followed)])
+        return start + block(callee.body, False)

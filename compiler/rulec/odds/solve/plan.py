@@ -42,12 +42,11 @@ from rulec.odds.passes.counted_lists import as_numbers, gathers_rolls
 from rulec.odds.passes.counted_whiles import as_counted
 from rulec.odds.passes.forwarding import forwarded
 from rulec.odds.passes.fused_maps import fused
-from rulec.odds.passes.inlining import Inliner
+from rulec.odds.passes.inlining import with_changers, with_log_keepers
 from rulec.odds.passes.items_in_hand import promoted
 from rulec.odds.passes.joint_totals import joined_totals
 from rulec.odds.passes.known_exits import threaded
 from rulec.odds.passes.list_accumulators import compacted, joins
-from rulec.odds.passes.log_helpers import with_helpers
 from rulec.odds.passes.loop_stretches import Host, Stretches, is_stretch
 from rulec.odds.passes.paired_rolls import has_pairs, paired
 from rulec.odds.passes.random_items import sorted_for_picks
@@ -269,7 +268,7 @@ class Plan:
         """With what the loops change in as few plain variables as will do."""
         module, parameters = self.planner.program.lowered, self.function.parameters
         part = self.function.name.part  # A part may hold the new variables of the function that it was taken from.
-        body = Inliner(self.planner.program.pack, module, self.planner.expanded, part).inlined(promoted(body))
+        body = with_changers(promoted(body), self.planner.program.pack, module, self.planner.expanded, part)
         if (apart := taken_apart(body, parameters, module, self.planner.expanded, part)) is not body:
             self._gathers = sets_members(body, parameters)
             body = unchecked(apart, parameters)
@@ -280,7 +279,7 @@ class Plan:
         program, function, parameters = self.planner.program, self.function, self.function.parameters
         if not lists_set_in_turns(body):
             return body
-        whole = with_helpers(body, function, program.pack, self.planner.expanded)
+        whole = with_log_keepers(body, function, program.pack, self.planner.expanded)
         folded = as_numbers(logs := fused(whole, parameters), parameters)
         if folded is body or reads_late_cells(whole, program.graph):
             return body

@@ -44,6 +44,8 @@ SPARE_STEPS = 2_000_000
 """The most that it is given on such a chance."""
 TRACE_SHARE = 6
 """Of a try, one part in so many may go to tracing."""
+OTHER_TRACE = 1_000_000
+"""The most steps for tracing a call in another way."""
 MOST_FACETS = 3
 FEW_LISTED = 10_000
 """A call whose dice fall in more ways may be traced again, with the sizes of its pools guessed."""
@@ -199,8 +201,10 @@ class Circuits:
 
         def others(first: Tracer, schedule: Schedule) -> Iterator[Schedule]:
             for other in _other_ways(first, schedule):
-                with suppress(Unsupported, FacesAreRead):
-                    yield scheduled(Tracer(self.host, race, plan.what, other, full))
+                found = []
+                with suppress(Unsupported, FacesAreRead, RecursionError), race.budget.trying(OTHER_TRACE):
+                    found.append(scheduled(Tracer(self.host, race, plan.what, other, full)))
+                yield from found
 
         while True:
             race.circuit = tracer = Tracer(self.host, race, plan.what, way, full)

@@ -87,7 +87,7 @@ class Operations(Sorts):
             numbers = [each for each in given if isinstance(each, (int, Form))]
             if op in (Op.EQUAL, Op.NOT_EQUAL) and Bag in map(type, given):
                 first, second = [as_bag(x, part.type) for x, part in zip(given, expr.arguments, strict=True)]
-                differ = first and second and lists.differ(self, first, second)
+                differ = lists.differ(self, first, second) if first and second else None
                 return NO_RULE if differ is None else negation(differ) if op is Op.EQUAL else differ
             return self._of_numbers(expr, numbers) if len(numbers) == len(given) else NO_RULE
         if op is Op.LIST:
