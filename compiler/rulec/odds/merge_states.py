@@ -11,7 +11,7 @@ from rulec.backends.python.names import cell_name, identifier
 from rulec.odds.analysis.liveness import ALL, ANY_MEMBER, IS_ROW, Demand, is_compared
 from rulec.odds.weights import State, Value, representation
 from rulec.runtime.errors import RulesError
-from rulec.runtime.values.compound import Per, Record, Row
+from rulec.runtime.values.compound import FilledRow, Per, Record, Row
 
 MOST_REMEMBERED = 50_000
 
@@ -24,6 +24,7 @@ def looker(demand: Demand) -> Callable[[Value], Value]:
         return partial(_between, sorted([int(name[1:]) for name, _ in demand]))
     parts = [(name, looker(inner)) for name, inner in demand]
     fields = [(identifier(name), inner) for name, inner in parts]
+    rows: dict[Row, Value] = {}
 
     def look(value: Value) -> Value:
         if isinstance(value, Record):
@@ -34,11 +35,16 @@ def looker(demand: Demand) -> Callable[[Value], Value]:
             return tuple([inner(value.amounts if name == ANY_MEMBER else value[name]) for name, inner in parts])
         if not isinstance(value, Row):
             return value is None
+        if (known := rows.get(value)) is not None:
+            return known
         try:
-            return tuple([inner(_cell(value, name)) for name, inner in parts])
+            seen = tuple([inner(_cell(value, name)) for name, inner in parts])
         except RulesError:
             # A catalogue's cell is worked out when it is first read, and the rule may never read this one.
             return value
+        if not isinstance(value, FilledRow):
+            rows[value] = seen
+        return seen
 
     return look
 

@@ -116,6 +116,8 @@ class Quantity(Frozen):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Quantity) or other.symbol.siblings is not self.symbol.siblings:
             return False
+        if self.symbol is other.symbol and type(self.amount) is type(other.amount) is int:
+            return self.amount == other.amount
         return bool(self.size() == other.size())
 
     def __lt__(self, other: Quantity) -> bool:
@@ -124,7 +126,7 @@ class Quantity(Frozen):
         return bool(self.size() < other.size())
 
     def __hash__(self) -> int:
-        return hash(self.size())
+        return hash(self.amount * self.symbol.size if type(self.amount) is int else self.size())
 
     def __str__(self) -> str:
         return amount_in_words(self.amount, self.symbol, {name: s.size for name, s in self.symbol.siblings.items()})

@@ -296,13 +296,13 @@ def symbols_in(values: Iterable[Any]) -> tuple[str, ...]:
     """What tells equal values apart: the symbols of amounts (`1 km`, `1000 m`) and the order of dice."""
     found: tuple[str, ...] = ()
     for value in values:
-        if type(value) is int or (type(value) is Dice and not value._order):
+        if (kind := type(value)) is int or kind is str or kind is bool or (kind is Dice and not value._order):
             continue
-        if type(value) is Quantity:
+        if kind is Quantity:
             found += (value.symbol,) if type(value.amount) is int else (value.symbol, *symbols_in((value.amount,)))
         elif isinstance(value, tuple):
             found += symbols_in(value)
-        elif type(value) is Per:
+        elif kind is Per:
             found += symbols_in(value.amounts)
         elif isinstance(value, FilledRow):
             found += symbols_in(value._identity[1])
