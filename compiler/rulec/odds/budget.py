@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from traceback import clear_frames
 
 from rulec.ir.nodes import Ref
+from rulec.runtime import limits
 from rulec.runtime.errors import LimitExceeded, RulesError
 from rulec.runtime.values.amounts import Quantity
 from rulec.runtime.values.compound import FilledRow, Per
+from rulec.runtime.values.dice import Dice
 from rulec.runtime.values.numbers import sized
 
 MAX_STATES = 1_000_000
@@ -21,7 +25,13 @@ MAX_BITS = 2_000_000_000
 BITS_PER_STEP = 1_500
 WORD_BITS = 24
 """What a word of a state counts for. It is not 64, as states share many of their parts."""
+WORDS_PER_STEP = 8
+"""Python keeps no hash of a tuple, so each look-up goes through all the words of a state."""
+STEPS_PER_WORK, LITTLE_WORK = 2 / 3, 100
+"""The price of what the runtime counts as work, and how much of it may be left to pay later."""
 REPORT_EVERY = 200_000
+NEVER = 2**30
+"""A threshold of the garbage collector that is not reached."""
 
 Progress = Callable[[int, int], None]
 """Told, now and then, the steps done and the most that are allowed."""
@@ -48,15 +58,21 @@ class NeverEnds(RulesError):
 class Budget:
     """The work that one question may still do."""
 
-    __slots__ = ("done", "limit", "next_check", "progress", "unpaid")
+    __slots__ = ("done", "for_work", "limit", "most", "next_check", "progress", "unpaid", "work_left")
 
     def __init__(self, limit: int = MAX_STEPS, progress: Progress | None = None) -> None:
         self.done = 0
+        self.most = limit
         self.limit = limit
+        """Less than the `most` while something is being tried."""
         self.progress = progress
         self.unpaid = 0
         """The steps that were last refused, and so not taken."""
         self.next_check = min(limit, REPORT_EVERY)
+        self.work_left: int | None = None
+        """The runtime's own count when its work was last paid for, while states are being pushed."""
+        self.for_work = 0
+        """The steps that were paid for that work."""
 
     @property
     def left(self) -> int:
@@ -73,20 +89,55 @@ class Budget:
             if self.progress:
                 self.progress(self.done, self.limit)
 
+    def pay_for_work(self, what: str) -> None:
+        """Pays for the loops and calls of pure code, which the runtime counts as they run."""
+        if self.work_left is not None and (work := self.work_left - limits.budget.left) > LITTLE_WORK:
+            self.work_left -= work
+            self.for_work += (steps := int(work * STEPS_PER_WORK))
+            # Those who try a way reckon its steps without these, which therefore only count against the whole.
+            self.limit = min(self.most, self.limit + steps)
+            self.spend(steps, what)
+
+    @contextmanager
+    def pushing(self) -> Iterator[None]:
+        """Around all the pushing of a question's states.
+
+        They hold no cycles, but to search them again and again for some would take most of the time. So only the
+        youngest objects are collected meanwhile.
+        """
+        young, *older = gc.get_threshold()
+        self.work_left = limits.budget.left
+        if first := older[0] != NEVER:
+            gc.set_threshold(young, NEVER, NEVER)
+        try:
+            yield
+        except TooLarge as refusal:
+            # The frames hold the states, for as long as the caller keeps the error.
+            error: BaseException | None = refusal
+            while isinstance(error, TooLarge):
+                clear_frames(error.__traceback__)
+                error = error.__context__
+            raise
+        finally:
+            self.work_left = None
+            # Of questions that overlap, the one that found the host's thresholds puts them back.
+            if first:
+                gc.set_threshold(young, *older)
+
     def refusal(self, what: str) -> TooLarge:
         return TooLarge(f"{what} takes more than the limit of {self.limit:,} steps for exact odds")
 
     @contextmanager
     def trying(self, steps: int) -> Iterator[None]:
         """Gives up on some work, and goes on after it, if it takes more than so many steps."""
-        limit, allowed = self.limit, min(self.limit, self.done + steps)
+        limit, allowed = self.limit - self.for_work, min(self.limit, self.done + steps)
         self.limit, self.next_check = allowed, min(allowed, self.next_check)
         try:
             yield
         except TooLarge:
-            self.done = min(self.done, allowed)
+            self.done = min(self.done, self.limit)
         finally:
-            self.limit = limit
+            self.limit = min(self.most, limit + self.for_work)
 
     def hold(self, states: int, what: str, bits: int = 0) -> None:
         """Refuses more states than fit in memory."""
@@ -99,7 +150,7 @@ class Budget:
 def bulk(value: object) -> tuple[int, int]:
     """Roughly, the steps that a state takes to make and look up beyond a small one's, and the bits that it fills."""
     words, slow = _bulk(value)
-    return words // 40 + slow, words * WORD_BITS
+    return max(0, words // WORDS_PER_STEP - 1) + slow, words * WORD_BITS
 
 
 def _bulk(value: object) -> tuple[int, int]:
@@ -113,12 +164,15 @@ def _bulk(value: object) -> tuple[int, int]:
     if type(value) is bytes:
         return 4 + len(value) // 8, 0
     if type(value) is Fraction:
-        return 8, 8
+        return 8, 10
+    # These are hashed by Python code.
+    if type(value) is Dice:
+        # Dice of many kinds are mostly sums that were made for this state.
+        return (1, 1) if (kinds := len(value.terms)) < 4 else (30 * kinds, 16 * kinds)
     if type(value) is Quantity:
-        return 8, 10 + 2 * _bulk(value.amount)[1]
-    if isinstance(value, (Per, FilledRow)):
-        parts, making = (value.amounts, 5) if isinstance(value, Per) else (value._identity, 15)
-        words, slow = _bulk(parts)
-        return words + 16, slow + making
+        return 8, 4 + 2 * _bulk(value.amount)[1]
+    if type(value) is Per or isinstance(value, FilledRow):
+        words, slow = _bulk(value.amounts if isinstance(value, Per) else value._identity)
+        return words + 16, slow + 1
     # Most texts are shared, and the runtime counts the making of long ones as work.
     return 1, 0

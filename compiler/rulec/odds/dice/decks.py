@@ -97,13 +97,14 @@ class Kinds:
         for _ in range(count):
             size = sum(len(rest) - rest.count(0) for _, rest in hands)
             budget.hold(size, what, 64 * (count + len(counts)))
-            budget.spend(size * (4 + len(counts) // 8), what)
+            budget.spend(size * (8 + len(counts) // 4), what)
             hands = {
                 ((*hand, self.cards[place]), _less(rest, place)): way * there
                 for (hand, rest), way in hands.items()
                 for place, there in enumerate(rest)
                 if there
             }
+        budget.spend(len(hands) * (2 + tracked * (8 + len(counts) // 4)), what)
         drawn = {(hand, self._left(rest, discards)) if tracked else hand: way for (hand, rest), way in hands.items()}
         return Weights(drawn, perm(sum(counts), count))
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count, islice
 from typing import Any
 
-from rulec.odds.budget import NeverEnds, TooLarge, bulk
+from rulec.odds.budget import NeverEnds, bulk
 from rulec.odds.dice.tails import Undecided
 from rulec.odds.solve.counters import Places, counted_out
 from rulec.odds.solve.factors import picker
@@ -26,10 +26,8 @@ STEPS_PER_STATE = 20
 
 
 class Chain:
-    def __init__(self, run: Run, inside: list[int], what: str, draws: bool, counters: Places) -> None:
+    def __init__(self, run: Run, inside: list[int], what: str, counters: Places) -> None:
         self.run, self.inside, self.what, self.budget, self.counters = run, inside, what, run.budget, counters
-        self.draws = draws
-        """Whether it is a `draw`, whose way out comes only after all its rows."""
         numbers = count().__next__
         self.numbers: defaultdict[int, defaultdict[Any, int]] = defaultdict(lambda: defaultdict(numbers))
         """For each node, in the loop or after it, the numbers of its states. To ask for one is to give it."""
@@ -38,6 +36,8 @@ class Chain:
         """How many of each node's states have been gone on from."""
         self.last = inside[0]
         """The node at which that was last done."""
+        self.sizes: list[int] = []
+        """How many rows there were after each turn."""
 
     def numbered(self, states: ByNode) -> dict[int, int]:
         return {self.numbers[n][state]: weight for n, some in states.items() for state, weight in some.items()}
@@ -60,8 +60,7 @@ class Chain:
         tails = bool(machine.planner.symbolic_tails and self.counters)
         most_states, most_turns = (1_000, 20) if tails else PATIENCE[machine.deep]
         most_states += 4 * len(start)
-        sizes: list[int] = []
-        tried = 0
+        sizes, tried = self.sizes, 0
         while True:
             while self.is_open() and len(self.rows) < most_states and len(sizes) < most_turns:
                 for number in self.inside:
@@ -103,15 +102,6 @@ class Chain:
         if not states:
             return
         self.last = number
-        try:
-            self._explore(number, states)
-        except TooLarge as error:
-            shut = not any(states for number, states in self.numbers.items() if number not in self.taken)
-            if shut and len(self.rows) > 1000 and not self.draws:
-                raise TooLarge(f"{error}; no way out of it was reached, so it is either very long or endless") from None
-            raise
-
-    def _explore(self, number: int, states: list[tuple[Any, int]]) -> None:
         run, rows, budget, what = self.run, self.rows, self.budget, self.what
         node, push = run.nodes[number], run.functions[number][0]
         extra, bits = bulk(states[-1][0])
@@ -124,8 +114,9 @@ class Chain:
         for state, at in states:
             found = same or run.outcomes(node, state)
             if (unpaid := unpaid + len(found.values)) > 2_000:
-                budget.spend((2 + node.cost + 3 * extra) * unpaid, what)
+                budget.spend((2 + node.cost + 2 * extra) * unpaid, what)
                 budget.hold(2 * sum(map(len, self.numbers.values())), what, bits // 2)
+                budget.pay_for_work(what)
                 unpaid = 0
             if found.lost:
                 outs[0].update(found.lost)
@@ -137,7 +128,8 @@ class Chain:
                         row[number_of(onward)] = weight
                     out.clear()
             rows[at] = row, found.total
-        budget.spend((2 + node.cost + 3 * extra) * unpaid, what)
+        budget.spend((2 + node.cost + 2 * extra) * unpaid, what)
+        budget.pay_for_work(what)
 
     def _absorbed(self, start: dict[int, int], total: int, rows: dict[int, Row[int]]) -> tuple[ByNode, int]:
         try:

@@ -50,6 +50,19 @@ LIST_STEPS = 4
 STAT_STEPS = 25
 LETS_PER_STEP = 4
 LOOP_STEPS = 12
+USUAL_ITEMS = 6
+"""What a list is taken to hold. The runtime counts the turns over long ones."""
+_STEPS_OF_OPS = {
+    2: (Op.MEMBER, Op.WITH_ITEM, Op.WITH_FIELD, Op.JOIN_TEXTS),
+    4: (Op.FIND, Op.MEASURE, Op.WITH_AMOUNT, Op.NEGATE_AMOUNT),
+    6: (Op.WITH_MEMBER, Op.PER, Op.MULTIPLY_AMOUNT),
+    8: (Op.TEXT, Op.A, Op.PLURAL, Op.JOIN, Op.ADD_NUMBER, Op.SUBTRACT_NUMBER, Op.MULTIPLY_NUMBER),
+    12: (Op.ADD_AMOUNT, Op.SUBTRACT_AMOUNT, Op.DIVIDE_AMOUNT, Op.RATIO, Op.DIVIDE_NUMBER, Op.WITH_CELLS, Op.FILL),
+    16: (Op.ADD_PER, Op.SUBTRACT_PER, Op.MULTIPLY_PER, Op.NEGATE_PER, Op.ADD_DICE, Op.SUBTRACT_DICE, Op.MULTIPLY_DICE),
+    24: (Op.DIE,),
+}
+OP_STEPS = {op: steps for steps, ops in _STEPS_OF_OPS.items() for op in ops}
+"""For the operations that take a step or more whatever their operands. Most are the runtime's own Python code."""
 _SORTS = frozenset((Op.HIGHEST, Op.LOWEST, Op.SETS, Op.SORTED, Op.SUBTRACT_LISTS))
 
 
@@ -302,16 +315,31 @@ class _Writer:
         """The steps of one way through a node. The steps without chance that it calls are remembered."""
         cost, vary = 1 + LOOP_STEPS * loops, self.program.lowered.representations.vary
         cost += sum([len(step.lets) // LETS_PER_STEP for step in steps])
+        dear = False
         for part in [*parts, *expressions(parts)]:
+            dear = dear or (type(part) is ir.Apply and part.op in OP_STEPS)
             cost += LIST_STEPS * (type(part) is ir.Comprehension or (type(part) is ir.Apply and part.op in _SORTS))
-            cost += type(part) is ir.Apply and part.op in (Op.WITH_ITEM, Op.WITH_MEMBER)
             if type(part) is ir.Call and part.function.kind == "stat":
                 cost += STAT_STEPS * any(type(given.type) is ListType for given in part.arguments)
             elif type(part) is ir.Call and part.function.kind == "steps":
                 cost += LIST_STEPS * any(type(given.type) is ListType for given in part.arguments)
                 if not (self.symbolic_tails or any(vary(given.type) for given in part.arguments)):
                     self.remembered.add(name_of(replace(part.function, place=QUICK)))
-        return cost
+        return cost + (self._cost_of_operations() if dear else 0)
+
+    def _cost_of_operations(self) -> int:
+        """Each side of a test is reckoned to be taken half the time."""
+        assert self.node
+        cost, shares = 0.0, {self.node.number: 1.0}
+        for block in sorted(self.regions[self.node.number], key=lambda block: block.number):
+            share, parts = shares.get(block.number, 0), _expressions(self.steps[block.number])
+            parts += expressions(parts)
+            repeated = expressions([part for part in parts if type(part) is ir.Comprehension])
+            for times, some in ((1, parts), (USUAL_ITEMS - 1, repeated)):
+                cost += share * times * sum([OP_STEPS.get(part.op, 0) for part in some if type(part) is ir.Apply])
+            for each in (onward := [each for each in (block.then, block.otherwise) if each]):
+                shares[each.number] = shares.get(each.number, 0) + share / len(onward)
+        return int(cost)
 
     def _start(self, block: Block, indent: str) -> None:
         if block.number not in self.inline:

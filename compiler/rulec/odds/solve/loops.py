@@ -11,7 +11,7 @@ from math import gcd, lcm, prod
 from typing import Any
 
 from rulec.odds.analysis.cfg import Span
-from rulec.odds.budget import NeverEnds, TooLarge, bulk
+from rulec.odds.budget import WORD_BITS, NeverEnds, TooLarge, bulk
 from rulec.odds.dice.tails import gathered
 from rulec.odds.solve.chains import PATIENCE, ByNode, Chain, Exits
 from rulec.odds.solve.factors import Factor, Waiting, picker
@@ -42,6 +42,12 @@ WORTH_A_MATRIX = 3_000
 """The same, in steps."""
 TURNS_TO_RECUR = 3
 """The turns for which tallies wait to see whether a matrix will do."""
+BULKY = 40 * WORD_BITS
+"""States of so many bits are left to a chain, which keeps count of the memory that they fill."""
+STEPS_PER_LOOP, STEPS_PER_TURN = 100, 60
+"""To begin a `while`, and to see at each of its nodes whether it goes on."""
+MANY_TURNS = 100
+"""A refusal says so if none of so many turns has left the loop."""
 Batch = tuple[int, dict[Any, int], int, list[Factor]]
 """States on their way to a node: its number, and their weights, denominator and factors."""
 Support = dict[tuple[int, tuple[str, ...]], set[State]]
@@ -50,6 +56,10 @@ Support = dict[tuple[int, tuple[str, ...]], set[State]]
 
 def sweep(run: Run, numbers: list[int], loops: list[Span]) -> None:
     """Takes the nodes in order. `loops` has inner loops before outer ones."""
+    if run.budget.work_left is None:
+        with run.budget.pushing():
+            sweep(run, numbers, loops)
+        return
     end, waiting = 0, run.waiting
     for number in numbers:
         if number < end or not waiting[number].weights:
@@ -72,6 +82,7 @@ class Looping:
         self.gone: list[Batch] = []
         """What has left. To add each turn's at once would bring all the earlier over a new denominator each time."""
         self.held = 0
+        self.has_left = False
         self.tallies = run.plan.flow.tallies.get(loop.first, [])
         self.seen: dict[int, set[State]] = {}
         """The shapes that a counted loop has had."""
@@ -80,10 +91,14 @@ class Looping:
         self.what = loop.named(run.plan.function.file)
 
     def finish(self) -> None:
-        if self.loop.counted:
-            self._counted()
-        else:
-            self._uncounted()
+        try:
+            if self.loop.counted:
+                self._counted()
+            else:
+                self._uncounted()
+        except TooLarge as error:
+            number = max(self.inside, key=lambda number: len(self.waiting[number].weights))
+            raise self.run.refusal(error, self.nodes[number], self.waiting[number].weights, 0) from None
         self._hand_on()
 
     def _heaps(self) -> dict[int, Waiting]:
@@ -94,7 +109,7 @@ class Looping:
         for number in self.outside:
             if (heap := self.waiting[number]).weights:
                 self.gone.append((number, heap.weights, heap.total, heap.factors))
-                self.held += len(heap.weights)
+                self.held, self.has_left = self.held + len(heap.weights), True
                 heap.weights, heap.factors = {}, []
 
     def _hand_on(self) -> None:
@@ -205,6 +220,7 @@ class Looping:
 
     def _uncounted(self) -> None:
         symbolic, odds = self.machine.planner.symbolic_tails, self.machine.acts.odds
+        self.budget.spend(STEPS_PER_LOOP, self.what)
         entering = self._chance()
         try:
             if not symbolic and all(inner.counted for inner in self.inner) and self._turn_by_turn(entering / odds):
@@ -243,14 +259,14 @@ class Looping:
                     seen[number].update(heap.weights)
                     _reduce(heap)
                 size += len(heap.weights)
-                self.budget.spend(3 * len(heap.weights) + 30, self.what, heap.total.bit_length())
+                self.budget.spend(3 * len(heap.weights) + STEPS_PER_TURN, self.what, heap.total.bit_length())
             bits, before = heap.total.bit_length(), bits
             if apart and not near and self.held > MOST_HELD // 10:
                 # A chain would multiply the factors together.
                 self._hand_on()
             if turns and (bits - before > LONGEST_TURN * len(self.inside) or (self.held > MOST_HELD and not apart)):
                 return False
-            if turns % 4 == 3 and bulk(next(reversed(heap.weights)))[0]:
+            if turns % 4 == 3 and bulk(next(reversed(heap.weights)))[1] >= BULKY:
                 return False
             if not near and _mass(heap) * least.denominator < least.numerator * heap.total and self._chance() < least:
                 near = len(self.gone), self._chance()
@@ -316,7 +332,7 @@ class Looping:
     def _ended(self, way: Callable[[Chain, ByNode, int], Exits | None], late: list[list[Batch]]) -> bool:
         """Whether a way that may give up has taken the states on. If not, they wait as before."""
         start, total = self._taken(late)
-        chain = Chain(self.run, self.inside, self.run.what, self.loop.draws, {})
+        chain = Chain(self.run, self.inside, self.run.what, {})
         # A tally that stands at 0 may fail a check that the true one passes.
         with suppress(RulesError), self.budget.trying(self.budget.left // 2):
             if exits := way(chain, start, total):
@@ -334,12 +350,15 @@ class Looping:
     def _chained(self, start: ByNode, total: int, odds: int) -> tuple[ByNode, int]:
         names = self._counters
         places = {n: {at: x for at, x in enumerate(self.nodes[n].state) if x in names} for n in self.inside if names}
-        chain = Chain(self.run, self.inside, self.what, self.loop.draws, places)
+        chain = Chain(self.run, self.inside, self.what, places)
         self.machine.acts.tails += bool(places and self.machine.planner.symbolic_tails)
         try:
             return chain.solved(start, total, odds)
         except TooLarge as error:
-            raise placed(error, self.run.plan, self.nodes[chain.last], chain.numbers[chain.last], 0) from None
+            refusal, shut = error, not (self.has_left or any(chain.numbers[number] for number in self.outside))
+            if shut and len(chain.sizes) >= MANY_TURNS and not (error.placed or self.loop.draws):
+                refusal = TooLarge(f"{error}; no way out of it was reached in {len(chain.sizes):,} turns")
+            raise placed(refusal, self.run.plan, self.nodes[chain.last], chain.numbers[chain.last], 0) from None
 
 
 def _mass(heap: Waiting) -> int:

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from rulec.ir import nodes as ir
-from rulec.odds.budget import Budget, NotExact
+from rulec.odds.budget import Budget, NotExact, bulk
 from rulec.odds.dice.tails import Undecided
 from rulec.odds.merge_states import AlikeRecords
 from rulec.odds.solve.acts import Acts
 from rulec.odds.solve.flows import RETURNED, Act, Asked
 from rulec.odds.solve.loops import sweep
+from rulec.odds.solve.moves import SMALL_MOVE
 from rulec.odds.solve.plan import Plan, Planner
 from rulec.odds.solve.recursion import Calls
 from rulec.odds.solve.runs import Run, lost_to
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from rulec.odds.solve.circuit.calls import Circuits
 
 STEPS_PER_CALL = 180
+STEPS_PER_LOOKUP = 20
+WEIGH_EVERY = 64
+"""One call in so many is weighed, and pays for them all."""
 DEEPEST = (100, 1_000)
 """How deep calls are followed: at first, and when going deep."""
 
@@ -37,6 +41,7 @@ class Machine:
             lambda call: with_stack_room(self.run, *call[:2]), acts.odds, DEEPEST[deep], budget
         )
         self.records: dict[Plan, AlikeRecords] = {}
+        self.made: dict[Plan, int] = {}
         self.cut_a_loop = False
         self.looping = False
         """Whether a function with a loop is under way, which may make one call with many arguments."""
@@ -79,8 +84,16 @@ class Machine:
             self.records[plan] = AlikeRecords(() if self.planner.symbolic_tails else plan.needs)
         arguments = self.records[plan].among(plan.read(arguments))
         call = plan, arguments, symbols_in(arguments) if plan.spelled else ()
-        before = self.acts.tails
+        before, known = self.acts.tails, len(self.calls.known)
         found = self.calls.odds_of(call)
+        self.made[plan] = made = self.made.get(plan, 0) + 1
+        if made % WEIGH_EVERY == 0:
+            if len(self.calls.known) == known:
+                steps = STEPS_PER_LOOKUP
+            else:
+                # Few outcomes were made without a look at their bulk.
+                steps = 2 * min(len(found.values), SMALL_MOVE) * bulk(next(reversed(found.values), None))[0]
+            self.budget.spend(WEIGH_EVERY * (steps + 3 * bulk(arguments)[0]), plan.what)
         # No tail may stand for two rolls, so a result that may hold one is not used again.
         if self.acts.tails != before and (self.calls.known.pop(call, None) is None or self.calls.cyclic):
             raise NotExact("exploding dice stand in tables that roll on each other")

@@ -8,12 +8,14 @@ from heapq import heapify, heappop, heappush
 from math import gcd, lcm
 from typing import TypeAlias
 
-from rulec.odds.budget import Budget
+from rulec.odds.budget import BITS_PER_STEP, Budget
 from rulec.odds.weights import Key
 from rulec.pack.analysis.digraphs import components
 
 Row: TypeAlias = tuple[dict[Key, int], int]
 """Where a state leads: a weight for each next state or exit, and their denominator."""
+DIVISION_STEPS = 5
+"""To divide a long weight takes as long as so many products."""
 
 
 class Trapped(Exception):
@@ -44,13 +46,14 @@ def absorbed(start: dict[Key, int], total: int, rows: Mapping[Key, Row[Key]], bu
                     # Each rescaling passes over all that is pending, so take several turns' worth at once.
                     factor *= divisor ** (32 // divisor.bit_length())
                 total *= factor
-                budget.spend(len(mass), what, total.bit_length() * (1 + factor.bit_length() // 200))
+                budget.spend(len(mass), what, total.bit_length() * (2 + factor.bit_length() // 200))
                 budget.hold(len(mass), what, total.bit_length())
                 for key in mass:
                     mass[key] *= factor
                 share = held * factor // divisor
             if share:
-                budget.spend(len(row) + 2 * (digits > 1), what, total.bit_length() * digits)
+                bits = total.bit_length() * digits
+                budget.spend(len(row) + DIVISION_STEPS * (bits > BITS_PER_STEP), what, bits)
                 for target, weight in row.items():
                     mass[target] = get(target, 0) + share * weight
     return mass, total

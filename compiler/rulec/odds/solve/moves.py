@@ -12,6 +12,7 @@ CHUNK = 100_000
 FIRST_CHUNK = 500
 """Steps that are taken to see how bulky the new states are."""
 PER_NEW_STATE = 3
+NEW_BITS_PER_STEP = 400
 SMALL_MOVE = 250
 """Fewer steps than this are taken without a look at the budget."""
 
@@ -46,5 +47,6 @@ def move(
     for start in range(first, len(members), size):
         budget.hold(held := sum(map(len, outs)), what, bits + state_bits)
         push(members[start : start + size], outcomes, *outs)
-        budget.spend(PER_NEW_STATE * (sum(map(len, outs)) - held), what)
+        budget.spend((PER_NEW_STATE + state_bits // NEW_BITS_PER_STEP) * (sum(map(len, outs)) - held), what)
+        budget.pay_for_work(what)
     budget.hold(sum(map(len, outs)), what, bits + state_bits)

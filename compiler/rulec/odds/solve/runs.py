@@ -22,6 +22,10 @@ from rulec.runtime.errors import RequirementFailed
 
 FEW_DECKS, MANY_DECKS = 20, 10_000
 """Between so many states, cards are drawn in a way of their own."""
+FEW_TO_WEIGH = 100
+"""To find the bulk of fewer states would cost more than it tells."""
+CROWD, CROWD_STEPS = 100_000, 3
+"""More states than this do not fit in the processor's cache, and each takes so many steps to fetch and to free."""
 CERTAIN = Weights({None: 1})
 
 
@@ -91,10 +95,14 @@ class Run:
         try:
             if len(heap.weights) > 1 or heap.factors or node.passes or not self._push_one(node, heap):
                 self._push(node)
+            self.budget.pay_for_work(self.what)
         except TooLarge as error:
-            if self.began is not None and self.began * 10 > self.budget.done * 9 > self.budget.limit * 9:
-                raise  # The steps ran out here by chance. The loop knows why the calls are so many.
-            raise placed(error, self.plan, node, self.held, self.most_outcomes) from None
+            raise self.refusal(error, node, self.held, self.most_outcomes) from None
+
+    def refusal(self, error: TooLarge, node: Node, states: dict[State, int], outcomes: int) -> TooLarge:
+        if self.began is not None and self.began * 10 > self.budget.done * 9 > self.budget.limit * 9:
+            return error  # The steps ran out here by chance. The loop knows why the calls are so many.
+        return placed(error, self.plan, node, states, outcomes)
 
     def _push_one(self, node: Node, heap: Waiting) -> bool:
         """A short way for the one state and few outcomes that most calls have. Gives whether it was taken."""
@@ -147,6 +155,9 @@ class Run:
         ):
             self._draw(node, node.act, states, heap.total, aside)
             return
+        extra = bulk(next(reversed(states)))[0] if len(states) >= FEW_TO_WEIGH else 0
+        if len(states) > CROWD:
+            budget.spend(len(states) * CROWD_STEPS, what)
         groups = self._grouped(node, states)
         self.held, self.most_outcomes = states, max([len(found.values) for found, _ in groups], default=0)
         steps = node.cost * sum([len(found.values) * len(members) for found, members in groups])
@@ -173,7 +184,7 @@ class Run:
             else:
                 push(members, found.values.items(), lost, *outs)
                 small += size
-        budget.spend(small * node.cost, what, bits // node.cost)
+        budget.spend(small * (node.cost + extra), what, bits // (node.cost + extra))
         for target, out in zip((*node.targets, LOST), (*outs, lost), strict=True):
             if out:
                 self._send(target, out, total, aside)
