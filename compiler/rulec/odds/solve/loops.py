@@ -44,7 +44,7 @@ TURNS_TO_RECUR = 3
 """The turns for which tallies wait to see whether a matrix will do."""
 BULKY = 40 * WORD_BITS
 """States of so many bits are left to a chain, which keeps count of the memory that they fill."""
-STEPS_PER_LOOP, STEPS_PER_TURN = 100, 60
+STEPS_PER_LOOP, STEPS_PER_TURN = 130, 70
 """To begin a `while`, and to see at each of its nodes whether it goes on."""
 MANY_TURNS = 100
 """A refusal says so if none of so many turns has left the loop."""

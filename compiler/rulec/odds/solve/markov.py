@@ -14,7 +14,7 @@ from rulec.pack.analysis.digraphs import components
 
 Row: TypeAlias = tuple[dict[Key, int], int]
 """Where a state leads: a weight for each next state or exit, and their denominator."""
-DIVISION_STEPS = 5
+DIVISION_STEPS = 8
 """To divide a long weight takes as long as so many products."""
 
 

@@ -160,7 +160,8 @@ class Run:
             budget.spend(len(states) * CROWD_STEPS, what)
         groups = self._grouped(node, states)
         self.held, self.most_outcomes = states, max([len(found.values) for found, _ in groups], default=0)
-        steps = node.cost * sum([len(found.values) * len(members) for found, members in groups])
+        sizes = [len(found.values) * len(members) for found, members in groups]
+        steps = node.cost * sum(sizes)
         if steps > budget.left and not node.adds:
             budget.spend(steps, what)
         common = lcm(*[found.total for found, _ in groups])
@@ -169,8 +170,10 @@ class Run:
         push = self.functions[node.number][0]
         outs: list[dict[Value, int]] = [{} for _ in node.targets]
         lost: dict[Value, int] = {}
-        small = 0
-        for found, members in groups:
+        large = SMALL_MOVE if bits <= BITS_PER_STEP else 1
+        cost = node.cost + extra
+        budget.spend(cost * sum([size for size in sizes if size < large]), what, bits // cost)
+        for (found, members), size in zip(groups, sizes, strict=True):
             if found.total != common:
                 factor = common // found.total
                 members = [(state, weight * factor) for state, weight in members]
@@ -178,13 +181,11 @@ class Run:
                 entering = sum(weight for _, weight in members)
                 for why, weight in found.lost.items():
                     lost[why] = lost.get(why, 0) + entering * weight
-            if (size := len(members) * len(found.values)) and (size >= SMALL_MOVE or bits > BITS_PER_STEP):
+            if size >= large:
                 for some, outcomes in convolved(node.adds, members, found, budget, what):
                     move(node, push, some, outcomes, [lost, *outs], bits, budget, what)
             else:
                 push(members, found.values.items(), lost, *outs)
-                small += size
-        budget.spend(small * (node.cost + extra), what, bits // (node.cost + extra))
         for target, out in zip((*node.targets, LOST), (*outs, lost), strict=True):
             if out:
                 self._send(target, out, total, aside)
