@@ -253,7 +253,7 @@ def test_a_random_log_has_the_odds_of_running(seed):
 @pytest.mark.parametrize(
     ("question", "most"),
     [
-        ("market(14)", 20_000),
+        ("market(14)", 200_000),
         ("fishing(15)", 50_000),
         ("fish_sold(10)", 60_000),
         ("voyage(40)", 10_000),

@@ -91,15 +91,15 @@ def test_bulk_grows_with_what_a_look_up_goes_through():
 
 def test_the_work_between_rolls_counts_against_the_whole_but_not_against_a_try():
     budget, reached = Budget(1_000), False
-    limits.refill()
     with budget.pushing():
         with budget.trying(200), budget.trying(100):
-            limits.spend(900)
+            limits.spend(600)
             budget.pay_for_work("it")
             budget.spend(100, "it")
             reached = True
-        assert reached and (budget.done, budget.limit) == (700, 1_000)
-        limits.spend(900)
+        assert reached and (budget.done, budget.limit) == (500, 1_000)
+        budget.spend(400, "it")
+        limits.spend(300)
         with pytest.raises(TooLarge, match="limit of 1,000 steps"):
             budget.pay_for_work("it")
 
@@ -116,10 +116,14 @@ def test_a_long_loop_says_how_far_it_was_followed():
     assert "no way out of it was reached in 400 turns; `x` has too many values" in message
 
 
-def test_the_collector_is_left_as_it_was():
-    before = gc.get_threshold()
-    steps("plain(2)")
-    refusal("plain(9)", 2_000)
+def test_the_collector_is_held_back_only_while_a_large_question_is_under_way():
+    before, budget = gc.get_threshold(), Budget(3_000_000)
+    with pytest.raises(TooLarge), budget.pushing():
+        budget.spend(900_000, "it")
+        assert gc.get_threshold() == before
+        budget.spend(900_000, "it")
+        assert gc.get_threshold()[1] > 10**6
+        budget.spend(2_000_000, "it")
     assert gc.get_threshold() == before
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from traceback import clear_frames
 
 from rulec.ir.nodes import Ref
+from rulec.odds.collector import only_the_young
 from rulec.runtime import limits
 from rulec.runtime.errors import LimitExceeded, RulesError
 from rulec.runtime.values.amounts import Quantity
@@ -30,8 +30,8 @@ WORDS_PER_STEP = 8
 STEPS_PER_WORK, LITTLE_WORK = 2 / 3, 100
 """The price of what the runtime counts as work, and how much of it may be left to pay later."""
 REPORT_EVERY = 200_000
-NEVER = 2**30
-"""A threshold of the garbage collector that is not reached."""
+LARGE = 1_000_000
+"""The steps from which the garbage collector is held back."""
 
 Progress = Callable[[int, int], None]
 """Told, now and then, the steps done and the most that are allowed."""
@@ -58,7 +58,7 @@ class NeverEnds(RulesError):
 class Budget:
     """The work that one question may still do."""
 
-    __slots__ = ("done", "for_work", "limit", "most", "next_check", "progress", "unpaid", "work_left")
+    __slots__ = ("collect_again", "done", "for_work", "limit", "most", "next_check", "progress", "unpaid", "work_left")
 
     def __init__(self, limit: int = MAX_STEPS, progress: Progress | None = None) -> None:
         self.done = 0
@@ -71,6 +71,7 @@ class Budget:
         self.next_check = min(limit, REPORT_EVERY)
         self.work_left: int | None = None
         """The runtime's own count when its work was last paid for, while states are being pushed."""
+        self.collect_again: Callable[[], object] | None = None
         self.for_work = 0
         """The steps that were paid for that work."""
 
@@ -86,6 +87,8 @@ class Budget:
                 self.unpaid = steps + steps * bits // BITS_PER_STEP
                 raise self.refusal(what)
             self.next_check = min(self.limit, self.done + REPORT_EVERY)
+            if self.done > LARGE and self.work_left is not None and not self.collect_again:
+                self.collect_again = only_the_young()
             if self.progress:
                 self.progress(self.done, self.limit)
 
@@ -100,15 +103,9 @@ class Budget:
 
     @contextmanager
     def pushing(self) -> Iterator[None]:
-        """Around all the pushing of a question's states.
-
-        They hold no cycles, but to search them again and again for some would take most of the time. So only the
-        youngest objects are collected meanwhile.
-        """
-        young, *older = gc.get_threshold()
-        self.work_left = limits.budget.left
-        if first := older[0] != NEVER:
-            gc.set_threshold(young, NEVER, NEVER)
+        """Around all the pushing of a question's states, which takes the place of the runtime's limit on one run."""
+        before = limits.budget.left, limits.budget.paid
+        limits.budget.left, limits.budget.paid, self.work_left = self.limit, None, self.limit
         try:
             yield
         except TooLarge as refusal:
@@ -119,10 +116,10 @@ class Budget:
                 error = error.__context__
             raise
         finally:
-            self.work_left = None
-            # Of questions that overlap, the one that found the host's thresholds puts them back.
-            if first:
-                gc.set_threshold(young, *older)
+            if self.collect_again:
+                self.collect_again()
+            self.work_left = self.collect_again = None
+            limits.budget.left, limits.budget.paid = before
 
     def refusal(self, what: str) -> TooLarge:
         return TooLarge(f"{what} takes more than the limit of {self.limit:,} steps for exact odds")

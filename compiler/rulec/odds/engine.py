@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -241,7 +240,7 @@ class Question:
         deep: bool = False,
     ) -> Answer:
         planner = self.planner
-        with _room_to_work(self.budget.limit):
+        with self.budget.pushing():
             while True:
                 listed, done, left = len(planner.enumerated), self.budget.done, limits.budget.left
                 acts = Acts(self.program, odds, planner.symbolic_tails, self.demands, planner.enumerated, self.budget)
@@ -259,14 +258,3 @@ class Question:
                 finally:
                     steps = min(self.budget.done, self.budget.limit) - done
                     self.program.effort.spend(PER_QUESTION + max(0, steps, left - max(0, limits.budget.left)))
-
-
-@contextmanager
-def _room_to_work(work: int) -> Iterator[None]:
-    """The runtime's limit on work is for one run, and this is all of them."""
-    before = limits.budget.left, limits.budget.paid
-    limits.budget.left, limits.budget.paid = work, None
-    try:
-        yield
-    finally:
-        limits.budget.left, limits.budget.paid = before

@@ -56,10 +56,6 @@ Support = dict[tuple[int, tuple[str, ...]], set[State]]
 
 def sweep(run: Run, numbers: list[int], loops: list[Span]) -> None:
     """Takes the nodes in order. `loops` has inner loops before outer ones."""
-    if run.budget.work_left is None:
-        with run.budget.pushing():
-            sweep(run, numbers, loops)
-        return
     end, waiting = 0, run.waiting
     for number in numbers:
         if number < end or not waiting[number].weights:
