@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from rulec.odds.budget import NeverEnds
+from rulec.check.question import check_question
+from rulec.odds.budget import NeverEnds, TooLarge
+from rulec.odds.solve.plan import Plan
 from rulec.odds.solve.second_opinion import DoubtedRun
 from rulec.runtime.errors import RulesError
 from support import built, compiled, odds
@@ -46,6 +48,7 @@ SMALL = [
     "cellar(3, 7, 3, 1)",
     "moved_both_ways(8)",
     "sinking(8)",
+    "some_are_none",
 ]
 
 
@@ -122,3 +125,29 @@ def test_a_plain_loop_that_never_ends_is_found_within_one_that_rolls():
     assert [each.code for each in found.diagnostics] == ["endless-roll"]
     with pytest.raises(NeverEnds, match="line 5"):
         odds(found, "stuck")
+
+
+def test_a_plain_loop_that_runs_away_is_refused_with_its_line(monkeypatch):
+    monkeypatch.setattr("rulec.odds.engine.MAX_STEPS", 50_000)
+    text = (
+        "steps up (by: int)\n  at = 0\n  repeat 2\n    at += roll d2\n    while at > 3\n      at += by\n  return at\n"
+    )
+    with pytest.raises(TooLarge, match="`at` has too many values at line 5"):
+        odds(compiled(text), "up(1)")
+
+
+def test_a_circuit_does_not_rule_out_what_exploding_dice_can_reach(game, monkeypatch):
+    assert odds(game, "far_out(90).far").chance(True) == Fraction(1, 6**15)
+    monkeypatch.setattr(Plan, "multiplies", True)
+    assert odds(game, "[far_out(90).far]").unresolved > 0
+
+
+def test_exploding_dice_that_nothing_reads_leave_a_circuit_exact(game, monkeypatch):
+    monkeypatch.setattr(Plan, "multiplies", True)
+    assert odds(game, "[far_out(90).hit]").outcomes == {(False,): Fraction(7, 27), (True,): Fraction(20, 27)}
+
+
+def test_a_test_for_an_empty_list_adds_no_line_to_a_trace(game):
+    roller = game.program.roller(1, trace=True)
+    game.program.compile(check_question(game.pack, "any_hits"))(roller)
+    assert "0 is" not in str(roller.trace) and "3d6" in str(roller.trace)

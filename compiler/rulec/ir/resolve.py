@@ -94,7 +94,9 @@ def _comparison(operator: str, left: Expr, right: Expr) -> Expr:
             return apply("bool", Op.IS_NONE if operator == "==" else Op.IS_SOME, value)
         empty = isinstance(other, Apply) and other.op is Op.LIST and not other.arguments
         if operator in ("==", "!=") and empty and isinstance(value.type, t.ListType):
-            return apply("bool", _TESTS[operator], apply("int", Op.COUNT, value), Constant("int", 0))
+            # A trace would tell of `0 == 0`.
+            some = apply("bool", Op.NOT_EQUAL, apply("int", Op.COUNT, value), Constant("int", 0))
+            return some if operator == "!=" else apply("bool", Op.NOT, some)
     return apply("bool", _TESTS[operator], left, apply(right.type, Op.SCANNED, right) if long else right)
 
 

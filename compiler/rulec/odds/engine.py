@@ -251,8 +251,8 @@ class Question:
                         planner.plans.clear()
                 except RecursionError:
                     raise NeverEnds("tables look each other up without end") from None
-                except LimitExceeded:
-                    if limits.budget.left < 0:
+                except LimitExceeded as error:
+                    if limits.budget.left < 0 and not (isinstance(error, TooLarge) and error.placed):
                         self.budget.spend(self.budget.limit + 1, "the work between the rolls")
                     raise
                 finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -144,11 +145,19 @@ def leaves(body: Body, in_loop: bool = False) -> bool:
     return False
 
 
+def substituted(expr: ir.Expr, values: Mapping[str, ir.Expr]) -> ir.Expr:
+    """With other expressions for some variables."""
+    if type(expr) is ir.Local:
+        return values.get(expr.name, expr)
+    return rebuilt(expr, lambda part: substituted(part, values))
+
+
 def normal_form(expr: ir.Expr, bound: tuple[str, ...] = ()) -> ir.Expr:
-    """To compare by: alpha-equivalent expressions, which differ in what comprehensions call their items, have one."""
+    """With names for the items of its comprehensions that no function uses. Alpha-equivalent expressions have one."""
     if type(expr) is ir.Local and expr.name in bound:
-        return ir.Local(expr.type, f"%{bound.index(expr.name)}")
+        return ir.Local(expr.type, f"%bound{len(bound) - bound[::-1].index(expr.name)}")
     if type(expr) is not ir.Comprehension:
         return rebuilt(expr, lambda part: normal_form(part, bound))
-    test, item = [part and normal_form(part, (expr.variable, *bound)) for part in (expr.test, expr.item)]
-    return ir.Comprehension(expr.type, "", normal_form(expr.source, bound), test, item)
+    inner = (*bound, expr.variable)
+    test, item = [part and normal_form(part, inner) for part in (expr.test, expr.item)]
+    return ir.Comprehension(expr.type, f"%bound{len(inner)}", normal_form(expr.source, bound), test, item)

@@ -9,14 +9,13 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Any
 
-from msgspec.structs import replace
-
 from rulec.backends.python.names import local_name
 from rulec.backends.python.program import Program
 from rulec.ir import nodes as ir
 from rulec.ir import walk
 from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
+from rulec.odds.analysis.trees import normal_form, substituted
 from rulec.runtime.errors import RulesError
 
 Scope = Mapping[str, Any]
@@ -36,11 +35,11 @@ class Fold:
         """The same figure of what a filter or map makes of `ITEMS`."""
         if self._stages == _MOST_STAGES:
             return None
-        return self._folds.of(_filled(self._formula, {ITEMS.name: stage}), self._stages + 1)
+        return self._folds.of(substituted(self._formula, {ITEMS.name: stage}), self._stages + 1)
 
     def given(self, arguments: Mapping[str, ir.Expr]) -> Fold:
         """In a caller's terms."""
-        return self._folds.of(_filled(self._formula, arguments), self._stages)
+        return self._folds.of(substituted(self._formula, arguments), self._stages)
 
     def __call__(self, items: tuple[Any, ...], scope: Scope) -> Hashable:
         """None if it fails. It is worked out ahead of the tests that guard it, such as those against none."""
@@ -67,22 +66,5 @@ class Folds:
         self.sum, self.count = (self.of(apply("int", op, ITEMS)) for op in (Op.SUM, Op.COUNT))
 
     def of(self, formula: ir.Expr, stages: int = 0) -> Fold:
-        formula = _closed(formula)
+        formula = normal_form(formula)
         return self._made.setdefault(repr(formula), Fold(self, formula, stages))
-
-
-def _filled(expr: ir.Expr, values: Mapping[str, ir.Expr]) -> ir.Expr:
-    if isinstance(expr, ir.Local):
-        return values.get(expr.name, expr)
-    return walk.rebuilt(expr, lambda part: _filled(part, values))
-
-
-def _closed(expr: ir.Expr, bound: tuple[str, ...] = ()) -> ir.Expr:
-    """With names for its own variables that no function uses, so that it can be filled in with any function's."""
-    if isinstance(expr, ir.Local) and expr.name in bound:
-        return ir.Local(expr.type, f"%bound{len(bound) - bound[::-1].index(expr.name)}")
-    if not isinstance(expr, ir.Comprehension):
-        return walk.rebuilt(expr, lambda part: _closed(part, bound))
-    inner = (*bound, expr.variable)
-    test, item = (part and _closed(part, inner) for part in (expr.test, expr.item))
-    return replace(expr, variable=f"%bound{len(inner)}", source=_closed(expr.source, bound), test=test, item=item)

@@ -154,10 +154,6 @@ def _is_place(expr: ir.Expr) -> bool:
     return isinstance(expr, (ir.Constant, ir.Local))
 
 
-def _is_empty_list(expr: ir.Expr) -> bool:
-    return isinstance(expr, ir.Apply) and expr.op is Op.LIST and not expr.arguments
-
-
 def _lists_scalars(expr: ir.Expr) -> bool:
     return isinstance(expr.type, ListType) and is_scalar(expr.type.item)
 
@@ -202,8 +198,6 @@ def _operands(expr: ir.Apply, paths: Paths) -> Sequence[Demand]:
         case Op.WITH_FIELD:
             return [frozenset(path for path in paths if path[:1] != expr.names), d.part(paths, *expr.names)]
         case Op.IS_NONE | Op.IS_SOME | Op.COUNT:
-            return [SHAPE]
-        case Op.EQUAL | Op.NOT_EQUAL if _is_empty_list(expr.arguments[1]):
             return [SHAPE]
         case Op.IF:
             return [WHOLE, paths, paths]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
-from rulec.ir.walk import assigned, free_names, inside_changed, rebuilt, statements, statements_changed
+from rulec.ir.walk import assigned, free_names, inside_changed, statements, statements_changed
 from rulec.odds.analysis.logs import bare
-from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, is_among, leaves, variant
+from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, is_among, leaves, substituted, variant
 from rulec.pack import types as t
 from rulec.pack.type_facts import bounds, is_whole
 
@@ -112,10 +112,7 @@ def _stops(turn: Body) -> bool:
 
 
 def _reading(body: Body, name: str, value: ir.Expr) -> Body:
-    def put(expr: ir.Expr) -> ir.Expr:
-        return value if is_among(expr, {name}) else rebuilt(expr, put)
-
-    return statements_changed(body, put)
+    return statements_changed(body, lambda expr: substituted(expr, {name: value}))
 
 
 def _plus(expr: ir.Expr, more: int) -> ir.Expr:

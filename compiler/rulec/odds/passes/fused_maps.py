@@ -12,7 +12,15 @@ from rulec.ir.operations import Op
 from rulec.ir.resolve import appended, apply
 from rulec.ir.walk import assigned, children, free_names, inside_changed, rebuilt, statements
 from rulec.odds.analysis.fallibility import may_fail
-from rulec.odds.analysis.trees import Body, appended_to, copied_with, is_among, loops_that_roll, normal_form
+from rulec.odds.analysis.trees import (
+    Body,
+    appended_to,
+    copied_with,
+    is_among,
+    loops_that_roll,
+    normal_form,
+    substituted,
+)
 from rulec.pack.type_facts import is_whole
 
 
@@ -65,15 +73,13 @@ def _changed(body: Body, names: set[str], made: ir.Comprehension) -> Body:
             return ir.Local(expr.type, source.name)
         return rebuilt(expr, read)
 
-    def of(expr: ir.Expr, item: ir.Local) -> ir.Expr:
-        return item if is_among(expr, {made.variable}) else rebuilt(expr, lambda part: of(part, item))
-
     result: Body = []
     for each in body:
         if type(each) is not ir.Let or each.name not in names:
             result.append(inside_changed(rebuilt(each, read), lambda block: _changed(block, names, made)))
         elif made.item and (item := _gained(each)):
-            result.append(replace(each, value=appended(ir.Local(made.type, each.name), of(made.item, item))))
+            number = substituted(made.item, {made.variable: item})
+            result.append(replace(each, value=appended(ir.Local(made.type, each.name), number)))
         else:
             copied = type(each.value) is ir.Local and ir.Local(made.type, each.value.name)
             result.append(replace(each, value=copied or apply(made.type, Op.LIST)))

@@ -33,7 +33,7 @@ def saturated(body: Body, parameters: tuple[str, ...]) -> Body:
     if not (names := {let.name for let in looped if _may_saturate(let.value)}):
         return body
     reads = _Reads(body, parameters)
-    changes = {id(sum): made for place in reads.sums if place[0] in names for sum, made in reads.cut_down(place)}
+    changes = {id(old): made for place in reads.sums if place[0] in names for old, made in reads.cut_down(place)}
 
     def changed(expr: ir.Expr) -> ir.Expr:
         return changes.get(id(expr)) or rebuilt(expr, changed)

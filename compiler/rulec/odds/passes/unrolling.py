@@ -8,8 +8,8 @@ from __future__ import annotations
 from rulec.ir import nodes as ir
 from rulec.ir.module import Module
 from rulec.ir.operations import Op
-from rulec.ir.walk import assigned, expressions, inside_changed, rebuilt, statements, statements_changed
-from rulec.odds.analysis.trees import Body, Source, Statement, is_among, rolls_pool
+from rulec.ir.walk import assigned, expressions, inside_changed, statements, statements_changed
+from rulec.odds.analysis.trees import Body, Source, Statement, is_among, rolls_pool, substituted
 from rulec.pack import types as t
 
 MOST_STATEMENTS = 200
@@ -59,7 +59,5 @@ def _picks_member(node: ir.Expr, variable: str) -> bool:
 
 
 def _turn(loop: ir.Each[Source], member: ir.Constant) -> Body:
-    def put(expr: ir.Expr) -> ir.Expr:
-        return member if is_among(expr, {loop.name}) else rebuilt(expr, put)
-
-    return [ir.Let(loop.line, loop.name, member), *statements_changed(loop.body, put)]
+    turn = statements_changed(loop.body, lambda expr: substituted(expr, {loop.name: member}))
+    return [ir.Let(loop.line, loop.name, member), *turn]

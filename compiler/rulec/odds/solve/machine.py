@@ -69,9 +69,8 @@ class Machine:
         looping = self.looping
         self.looping |= bool(plan.flow.loops)
         try:
-            run = (DoubtedRun if doubted else Run)(self, plan, functions, looping)
-            if isinstance(run, DoubtedRun):
-                run.start, run.by_circuit = self.budget.done, partial(self._by_circuit, plan, arguments)
+            given = self, plan, functions, looping
+            run = DoubtedRun(*given, partial(self._by_circuit, plan, arguments)) if doubted else Run(*given)
             run.waiting[target].weights[state] = 1
             # The ends that lie in a loop are taken once, after all its turns.
             sweep(run, [number for number, node in run.nodes.items() if not node.ends], plan.flow.loops)

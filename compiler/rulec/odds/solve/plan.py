@@ -164,6 +164,17 @@ class Planner:
         pairs = zip(cards, callee.needs, strict=True)
         return [read or SHAPE if is_cards and read is not ALL else ALL for is_cards, read in pairs]
 
+    def is_read(self, id: str, line: int) -> bool:
+        """Whether a roll at a line of some steps may be read, by the plans that have been made."""
+        plans = [plan for plan in self.plans.values() if plan and plan.function.name.id == id]
+        acts = [
+            plan.steps[block.number].act
+            for plan in plans
+            for block in plan.graph.blocks
+            if block.act and block.act.line == line
+        ]
+        return not acts or any(act and act.names != [UNUSED] for act in acts)
+
     def plan(self, name: ir.Ref, asked: Asked) -> Plan | None:
         """None while it is being made."""
         key, risks = (name, asked), self.risks

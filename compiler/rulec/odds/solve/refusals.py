@@ -37,8 +37,8 @@ def placed(
     block = plan.graph.blocks[node.number]
     if node.act and (outcomes or not sizes):
         sizes[getattr(block.act, "name", "")] = outcomes
-    loops = [loop.line for loop in plan.graph.loops if loop.first <= node.number]
-    line = block.act.line if block.act else loops[-1] if loops else plan.body[-1].line
+    loops = sorted([(loop.first, loop.line) for loop in plan.graph.loops if loop.first <= node.number])
+    line = block.act.line if block.act else loops[-1][1] if loops else plan.body[-1].line
     names = _culprits(sizes, len(some) * max(1, outcomes), plan)
     if len(names) > 1:
         grew = f"{series(names, 'and')} have too many values together"

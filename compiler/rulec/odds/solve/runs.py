@@ -18,7 +18,8 @@ from rulec.odds.solve.moves import SMALL_MOVE, move
 from rulec.odds.solve.plan import Plan, Planner
 from rulec.odds.solve.refusals import placed
 from rulec.odds.weights import UNRESOLVED, Outcomes, State, Value, Weights, joined, representation, scaled
-from rulec.runtime.errors import RequirementFailed
+from rulec.runtime import limits
+from rulec.runtime.errors import LimitExceeded, RequirementFailed
 
 FEW_DECKS, MANY_DECKS = 20, 10_000
 """Between so many states, cards are drawn in a way of their own."""
@@ -98,6 +99,11 @@ class Run:
             self.budget.pay_for_work(self.what)
         except TooLarge as error:
             raise self.refusal(error, node, self.held, self.most_outcomes) from None
+        except LimitExceeded:
+            if limits.budget.left >= 0:
+                raise
+            self.budget.done = self.budget.limit + 1
+            raise placed(self.budget.refusal("the work between the rolls"), self.plan, node, self.held, 0) from None
 
     def refusal(self, error: TooLarge, node: Node, states: dict[State, int], outcomes: int) -> TooLarge:
         if self.began is not None and self.began * 10 > self.budget.done * 9 > self.budget.limit * 9:

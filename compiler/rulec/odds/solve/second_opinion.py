@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rulec.odds.solve.flows import Node
-from rulec.odds.solve.runs import Run
+from rulec.odds.solve.flows import Node, NodeCode
+from rulec.odds.solve.plan import Plan
+from rulec.odds.solve.runs import Host, Run
 from rulec.odds.weights import Outcomes
 
 TRIES = ((750_000, 1_000_000), (4_000_000, 4_000_000))
@@ -28,11 +29,21 @@ class Overruled(Exception):
 
 
 class DoubtedRun(Run):
-    by_circuit: Callable[[int], Outcomes | None]
-    """Given so many steps."""
-    start: int
-    """The steps that were not the machine's."""
     tries: tuple[tuple[int, int], ...] = TRIES
+
+    def __init__(
+        self,
+        machine: Host,
+        plan: Plan,
+        functions: NodeCode,
+        repeated: bool,
+        by_circuit: Callable[[int], Outcomes | None],
+    ) -> None:
+        """`by_circuit` is given the steps that it may take."""
+        super().__init__(machine, plan, functions, repeated)
+        self.by_circuit = by_circuit
+        self.start = self.budget.done
+        """The steps that were not the machine's."""
 
     def step(self, node: Node) -> None:
         if self.tries and (states := len(self.waiting[node.number].weights)) > FEW_STATES:

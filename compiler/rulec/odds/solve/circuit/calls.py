@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from typing import cast
 
 from rulec.ir import nodes as ir
@@ -23,7 +24,7 @@ from rulec.odds.solve.circuit.statements import Tracer
 from rulec.odds.solve.circuit.values import Function, Parts, attempted
 from rulec.odds.solve.circuit.ways import Way
 from rulec.odds.solve.plan import Plan
-from rulec.odds.weights import UNRESOLVED, Outcomes, State, Value, Weights, mapped
+from rulec.odds.weights import UNRESOLVED, Outcomes, State, Value, Weights, mapped, scaled
 from rulec.pack import types as t
 from rulec.pack.type_facts import present
 
@@ -143,6 +144,8 @@ class Circuits:
         """The steps with which it is worth trying the machine first again."""
         self.ways: dict[Plan, Way] = {}
         """How each plan was last traced. Other arguments mostly fail in the same ways."""
+        self.too_dear: set[Plan] = set()
+        """Those for which one try has not been enough. They get one more."""
         self.unsupported: set[Plan] = set()
 
     def odds(self, plan: Plan, arguments: State, looping: bool, by_machine: Callable[[], Outcomes]) -> Outcomes:
@@ -183,9 +186,9 @@ class Circuits:
                 self.used = True
                 return found
             self.unsupported.add(plan)
-        # It gets one more try.
-        self.unsupported.update([plan] * (plan in self.costs))
-        self.costs[plan] = race.done
+        if plan in self.too_dear:
+            self.unsupported.add(plan)
+        self.too_dear.add(plan)
         return None
 
     def _traced(self, plan: Plan, arguments: State, race: _Share) -> Outcomes | None:
@@ -281,4 +284,9 @@ def _odds(tracer: Tracer, outcome: Function, found: Weights[State], plan: Plan) 
         values = mapped(values, Alike(demand, False, False).__getitem__)
     if missing := found.total - sum(found.values.values()):
         lost[UNRESOLVED] = missing
+    elif left := sum([part for steps, line, part in tracer.endless if plan.planner.is_read(steps, line)], Fraction()):
+        # What was followed of a roll has settled all that reads it, so it was never drawn. Its tail may not have.
+        kept = max(0, left.denominator - left.numerator)
+        lost = scaled(lost, kept) | {UNRESOLVED: found.total * (left.denominator - kept)}
+        return Weights(scaled(values, kept), found.total * left.denominator, lost).reduced()
     return Weights(values, found.total, lost).reduced()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import lcm, prod
@@ -61,6 +62,8 @@ class Chance(Hands):
         """How many rolls have had each number of outcomes."""
         self.rolls = 0
         """How many acts of chance have been traced."""
+        self.unresolved = Fraction()
+        """The most that those of the present statement leave unresolved."""
 
     def sample(self, source: object, scope: Scope, read: Demand) -> object:
         self.rolls += 1
@@ -124,6 +127,8 @@ class Chance(Hands):
             for key, each in found.items()
         }
         self.budget.spend(sum([len(each.values) for each in found.values()]), self.what)
+        if left := [Fraction(each.lost[UNRESOLVED], each.total) for each in found.values() if UNRESOLVED in each.lost]:
+            self.unresolved += max(left)
         values = list(dict.fromkeys(value for each in found.values() for value in each.values))
         # Equal rolls are mostly read in any order.
         alike = self.alike[len(values)] = 1 if self.way.in_order else self.alike[len(values)] + 1
@@ -175,7 +180,9 @@ class Chance(Hands):
         acts.exploded = True
         if die.compounds:
             faces = compounded(term, acts.odds, self.budget)
-            return self._equal_dice(faces[:-1], size, sum([weight for _, weight in faces]))
+            ways = sum([weight for _, weight in faces])
+            self.unresolved += Fraction(term.count * faces[-1][1], ways)
+            return self._equal_dice(faces[:-1], size, ways)
         more, stop = parted(term, self.budget)
         onward, ends = sum(more.values()), sum(stop.values())
 

@@ -75,6 +75,8 @@ class Tracer(Chance):
         self.own_from = 0 if way.uses_up else inf
         """The first node of a pool that a loop may use up. One from before a turn is shared by all equal turns."""
         self.frames: list[ir.Function[Source]] = []
+        self.endless: list[tuple[str, int, Fraction]] = []
+        """The rolls that leave something unresolved: in which steps, at which line, and how much."""
         self.read_of_calls: dict[str, Demand] = {}
         """In the outermost function."""
         self.returns: list[tuple[Number, object]] = []
@@ -144,6 +146,9 @@ class Tracer(Chance):
             case ir.Sample():
                 read = self.read_of_calls.get(statement.name) if len(self.frames) == 1 else ALL
                 scope[statement.name] = self.sample(statement.source, scope, read)
+                if self.unresolved:
+                    self.endless.append((self.frames[-1].name.id, statement.line, self.unresolved))
+                    self.unresolved = Fraction()
             case ir.If():
                 test = self.test(self.value(statement.test, scope))
                 if isinstance(test, Form) and self.splits.rolls == self.rolls and self.frames[-1].rolls:

@@ -284,7 +284,9 @@ class Values(Circuit):
         ):
             like = per_like(like, like.amounts, "int")
         if isinstance(like, Record) and type(first) is type(like) and _have_plain_fields(first, like):
-            like = Parts(like, [_PLAIN_TYPES[type(part)] for part in like], partial(_record, type(like)))
+            like = Parts(
+                like, [t.OptionalType(_PLAIN_TYPES[type(part)]) for part in like], partial(_record, type(like))
+            )
         if isinstance(like, Parts) and (these := parts_of(first)) and (those := parts_of(second)):
             parts = [self.one_of(test, *pair) for pair in zip(these, those, strict=True)]
             return Parts(parts, like.types, like.make)
@@ -327,7 +329,7 @@ class Values(Circuit):
 
 
 def _have_plain_fields(first: Record, second: Record) -> bool:
-    """Whether their values tell the types of their fields."""
+    """Whether their values tell the types of their fields, but for whether those may be none."""
     return all(type(x) is type(y) and type(x) in _PLAIN_TYPES for x, y in zip(first, second, strict=True))
 
 
