@@ -80,7 +80,7 @@ def test_each_way_has_the_odds_that_running_gives(game, question, monkeypatch):
     ("question", "steps"),
     [
         ("effect_die([6, 6, 8, 8, 8, 10, 12])", 250_000),
-        ("first_of_equals(7, 10)", 450_000),
+        ("first_of_equals(7, 10)", 500_000),
         ("worst_row_again(12)", 400_000),
         ("unmatched(7d8, 7d8)", 1_200_000),
         ("blanks_again(6, 2)", 100_000),

@@ -49,6 +49,10 @@ SMALL = [
     "moved_both_ways(8)",
     "sinking(8)",
     "some_are_none",
+    "taken_and_raised",
+    "was_dealt(empty, 5)",
+    "was_dealt(pair, 5)",
+    "ward(3)",
 ]
 
 
@@ -92,6 +96,9 @@ def test_each_method_has_the_odds_of_running(game, question, monkeypatch):
         ("without_doubles(16d12)", 100_000),
         ("rarest(22d8)", 300_000),
         ("vented(14d10, 40)", 3_000_000),
+        ("blows_for(60)", 50_000),
+        ("ward(20)", 20_000),
+        ("both_ends(6)", 500_000),
         ("gun_turn(8, 4)", 90_000),
         ("squares(20, 10)", 60_000),
         ("pass_over(7, 12)", 2_000_000),
@@ -151,3 +158,14 @@ def test_a_test_for_an_empty_list_adds_no_line_to_a_trace(game):
     roller = game.program.roller(1, trace=True)
     game.program.compile(check_question(game.pack, "any_hits"))(roller)
     assert "0 is" not in str(roller.trace) and "3d6" in str(roller.trace)
+
+
+def test_a_while_that_a_require_is_likely_to_end_is_not_followed_to_its_bound(game):
+    assert 0 < odds(game, "trek(1000)").unresolved < 1e-9
+
+
+def test_an_endless_loop_in_steps_that_keep_a_log_has_its_own_line():
+    note = "steps note (changes log: list of int, v: int)\n  while roll d2 < v\n    v = v * 1\n  log += [v]\n"
+    main = "steps main\n  log = [1]\n  while sum(log) < 9\n    note(log, roll d3)\n  return count(log)\n"
+    with pytest.raises(NeverEnds, match="line 2"):
+        odds(compiled(note + main), "main")

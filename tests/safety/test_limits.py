@@ -101,7 +101,7 @@ PAST = {
         rolled("d2").replace("a |", "{" + "[" * 19 + "1d6" + " for k in 1..1]" * 19 + "} |"),
         "18 loops",
     ),
-    "odds": (example("x = chance(pool 100d100 == [1])"), "for exact odds|MB"),
+    "odds": (example('x = chance("{pool 100d100}" == "1")'), "for exact odds|MB"),
 }
 
 

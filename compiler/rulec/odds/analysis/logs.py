@@ -15,14 +15,14 @@ from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
 from rulec.ir.walk import assigned, children, expressions, free_names, rebuilt, statements
 from rulec.odds.analysis.fallibility import may_fail
-from rulec.odds.analysis.trees import Body, Statement, is_among, loops_that_roll, normal_form
+from rulec.odds.analysis.trees import Body, Statement, bare, is_among, loops_that_roll, normal_form
 from rulec.pack import types as t
 from rulec.pack.analysis.graph import Graph
 from rulec.pack.model import Computed
 from rulec.pack.type_facts import is_amount, present
 
 MOST_FOLDS = 6
-_TOTALS = (Op.COUNT, Op.SUM, Op.ANY, Op.ALL)
+_TOTALLING = (Op.COUNT, Op.SUM, Op.ANY, Op.ALL)
 _CHOOSING = (Op.MAX_ITEM, Op.MIN_ITEM, Op.FIRST)
 
 
@@ -41,11 +41,6 @@ class Fold(Struct, frozen=True):
 
 Folds = dict[str, dict[tuple[Op, ir.Expr], Fold]]
 """Of a log, and of each variable that it goes into."""
-
-
-def bare(items: ir.Expr) -> ir.Expr:
-    """Without the checks of its size."""
-    return bare(items.arguments[0]) if type(items) is ir.Apply and items.op in (Op.WEIGHED, Op.SCANNED) else items
 
 
 def pieces(items: ir.Expr) -> list[ir.Expr]:
@@ -89,7 +84,7 @@ def fold_in(expr: ir.Expr, names: Container[str]) -> Fold | None:
     is_last = op is Op.ITEM and normal_form(last) == normal_form(apply(last.type, Op.COUNT, items))
     # None stands for no item yet, so no item may be none.
     keeps = is_last or op in _CHOOSING or (op is Op.SUM_VALUES and is_amount(expr.type))
-    if op in _TOTALS or (keeps and items.type.item == present(items.type.item)):
+    if op in _TOTALLING or (keeps and items.type.item == present(items.type.item)):
         return Fold(op, present(expr.type), items)
     return None
 
@@ -111,7 +106,7 @@ def opened(expr: ir.Expr, names: Container[str]) -> ir.Expr:
     return rebuilt(expr, cut) if len(pieces(expr.arguments[0])) > 1 else expr
 
 
-def folds_read(name: str, body: Body, parameters: tuple[str, ...]) -> Folds | None:
+def folds_read(name: str, body: Body, parameters: tuple[str, ...], graph: Graph) -> Folds | None:
     """None if more is read of the list, or if a fold cannot be worked out as the items come."""
     flat = list(statements(body))
     lets = [(x.name, pieces(x.value)[0]) for x in flat if type(x) is ir.Let and type(x.value.type) is t.ListType]
@@ -138,7 +133,7 @@ def folds_read(name: str, body: Body, parameters: tuple[str, ...]) -> Folds | No
     made = [(target, first) for target, first in lets if root(first) in folds]
     settled = _settled(body, parameters, folds)
     for items in [fold.items for fold in reads] + [first for _, first in made]:
-        if may_fail(items) or not free_names(over(items, ir.NONE)) <= settled:
+        if fails_if_moved(items, graph) or not free_names(over(items, ir.NONE)) <= settled:
             return None
     for fold in reads:
         if fold.key not in (own := folds[variable := root(fold.items)]):
@@ -172,12 +167,11 @@ def lists_set_in_turns(body: Body) -> list[ir.Let]:
     return [each for each in inside if type(each) is ir.Let and type(each.value.type) is t.ListType]
 
 
-def reads_late_cells(body: Body, graph: Graph) -> bool:
-    """A catalogue's computed cell is worked out when it is first read, and may fail, so no fold may read it sooner."""
-    made = [x for x in expressions(statements(body)) if type(x) is ir.Comprehension]
-    for cell in expressions(made):
+def fails_if_moved(items: ir.Expr, graph: Graph) -> bool:
+    """Ahead of the tests that guard it. A catalogue's computed cell is worked out when it is first read, and may."""
+    for cell in expressions([items]):
         if type(cell) is ir.Apply and cell.op is Op.CELL and type(kind := present(cell.arguments[0].type)) is t.RowType:
             tables = filter(is_named, graph.tables(kind.table)) if graph.computed(kind.table) else ()
             if any(type(row.cells.get(cell.names[0])) is Computed for table in tables for row in table.rows):
                 return True
-    return False
+    return may_fail(items)

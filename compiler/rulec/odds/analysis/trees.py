@@ -98,6 +98,11 @@ def is_among(expr: ir.Expr, names: set[str]) -> bool:
     return type(expr) is ir.Local and expr.name in names
 
 
+def bare(items: ir.Expr) -> ir.Expr:
+    """Without the checks of its size."""
+    return bare(items.arguments[0]) if type(items) is ir.Apply and items.op in (Op.WEIGHED, Op.SCANNED) else items
+
+
 def appended_to(statement: Statement) -> ir.Expr | None:
     """What it adds to the end of a list."""
     match statement:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
-from rulec.ir.walk import assigned, free_names, inside_changed, statements, statements_changed
-from rulec.odds.analysis.logs import bare
-from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, is_among, leaves, substituted, variant
+from rulec.ir.walk import assigned, expressions, free_names, inside_changed, statements, statements_changed
+from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, bare, is_among, leaves, substituted, variant
 from rulec.pack import types as t
 from rulec.pack.type_facts import bounds, is_whole
 
 MOST_TURNS = 200
-"""Of a loop that may end early. A `while` is followed only as far as is likely, and a `for` to its end."""
+"""Of a loop that calls steps, whose `require` may end it early."""
 ONE = ir.Constant("int", 1)
 _TESTS = {Op.LESS: (1, 0), Op.AT_MOST: (1, 1), Op.GREATER: (-1, 0), Op.AT_LEAST: (-1, 1)}
 """The way that the left side must go, and the turns that it has at the bound."""
@@ -38,6 +37,9 @@ def _counted(loop: ir.Loop[Source], before: Body) -> Body | None:
             return None
     (way, more), (left, right) = _TESTS[test.op], test.arguments
     changed = list(map(assigned, flat := list(statements(turn))))
+    # A `while` is followed only as far as is likely, and a `for` to its end.
+    if leaves(turn) or ir.Fail in map(type, flat):
+        return None
     for counter, bound, step in ((left, right, way), (right, left, -way)):
         at = next((at for at, each in enumerate(turn) if _step(each, counter) == step), None)
         if at is not None and changed.count(assigned(turn[at])) == 1 and _stays(bound, flat):
@@ -88,10 +90,9 @@ def _as_for(line: int, turn: Body, at: int, start: ir.Expr, end: ir.Expr, step: 
     turns = _plus(high, -low.value) if type(low) is ir.Constant and type(low.value) is int else None
     turns = turns or apply("int", Op.SUBTRACT, high, low)
     number = ir.Local("int", variant(name := assigned(turn[at]) or "", f"turn{line}"))
-    ends_early = leaves(turn) or ir.Fail in map(type, statements(turn))
-    if ends_early and _span(high)[1] - _span(low)[0] > MOST_TURNS:
+    if _calls_steps(turn) and _span(high)[1] - _span(low)[0] > MOST_TURNS:
         return None
-    if type(counter) is not ir.Local or _stops(turn):
+    if type(counter) is not ir.Local:
         return [ir.Each(line, number.name, apply(t.ListType("int"), Op.RANGE, ONE, turns), turn)]
     # The counter is left alone until the loop ends, so that no turn hands anything on through it.
     halves = turn[:at], turn[at + 1 :]
@@ -107,8 +108,10 @@ def _as_for(line: int, turn: Body, at: int, start: ir.Expr, end: ir.Expr, step: 
     return [ir.Each(line, number.name, apply(t.ListType("int"), Op.RANGE, *span), turn), last]
 
 
-def _stops(turn: Body) -> bool:
-    return any(type(x) is ir.Break or (type(x) is ir.If and _stops(x.then + x.otherwise)) for x in turn)
+def _calls_steps(turn: Body) -> bool:
+    flat = list(statements(turn))
+    calls = [x.source for x in flat if type(x) is ir.Sample] + [*expressions(flat)]
+    return any(isinstance(x, (ir.Result, ir.Call)) and x.function.kind == "steps" for x in calls)
 
 
 def _reading(body: Body, name: str, value: ir.Expr) -> Body:

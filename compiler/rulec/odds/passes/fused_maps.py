@@ -11,7 +11,7 @@ from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.resolve import appended, apply
 from rulec.ir.walk import assigned, children, free_names, inside_changed, rebuilt, statements
-from rulec.odds.analysis.fallibility import may_fail
+from rulec.odds.analysis.logs import fails_if_moved
 from rulec.odds.analysis.trees import (
     Body,
     appended_to,
@@ -21,15 +21,20 @@ from rulec.odds.analysis.trees import (
     normal_form,
     substituted,
 )
+from rulec.pack.analysis.graph import Graph
 from rulec.pack.type_facts import is_whole
 
 
-def fused(body: Body, parameters: tuple[str, ...]) -> Body:
+def fused(body: Body, parameters: tuple[str, ...], graph: Graph) -> Body:
     for loop in loops_that_roll(body):
         match loop.body[-1], appended_to(loop.body[-1]):
             case ir.Let(name=name), ir.Apply(op=Op.LIST, arguments=[ir.Local() as item]) if not is_whole(item.type):
                 names = copied_with(name, flat := list(statements(body)))
-                if names.isdisjoint(parameters) and (made := _only_read(names, flat)):
+                if (
+                    names.isdisjoint(parameters)
+                    and (made := _only_read(names, flat))
+                    and not fails_if_moved(made, graph)
+                ):
                     body = _changed(body, names, made)
     return body
 
@@ -53,7 +58,7 @@ def _only_read(names: set[str], flat: Body) -> ir.Comprehension | None:
     forms = [normal_form(replace(read, source=ir.NONE)) for read in reads]
     if not reads or forms.count(forms[0]) < len(forms) or reads[0].test or not (item := reads[0].item):
         return None
-    return reads[0] if is_whole(item.type) and free_names(item) <= {reads[0].variable} and not may_fail(item) else None
+    return reads[0] if is_whole(item.type) and free_names(item) <= {reads[0].variable} else None
 
 
 def _is_empty(expr: ir.Expr) -> bool:

@@ -17,6 +17,7 @@ from rulec.odds.analysis.fields_read import Expand
 from rulec.odds.analysis.logs import folds_read, grows, lists_set_in_turns
 from rulec.odds.analysis.trees import Body, Statement, copied_with, is_among, loops_that_roll, variant
 from rulec.pack import types as t
+from rulec.pack.analysis.graph import Graph
 from rulec.pack.model import Pack
 
 MOST_STATEMENTS = 40
@@ -58,19 +59,23 @@ def with_changers(body: Body, pack: Pack, module: Module, expand: Expand, part: 
     return outside(body)
 
 
-def with_log_keepers(body: Body, function: ir.Function[Any], pack: Pack, expand: Expand) -> Body:
+def with_log_keepers(body: Body, function: ir.Function[Any], graph: Graph, expand: Expand) -> Body:
     """The steps that a log is handed to, if it can then be replaced by its folds."""
+
+    def pays(logs: set[str], call: ir.Result | ir.Call) -> bool:
+        if not any(is_among(given, logs) for given in call.arguments):
+            return False
+        # A message about a `while` gives its own line, in the caller's file.
+        callee = expand(call.function)
+        return callee.file == function.file or ir.Loop not in map(type, statements(callee.body))
+
     for at, name in enumerate(dict.fromkeys([let.name for let in lists_set_in_turns(body)])):
         logs = copied_with(name, list(statements(body)))
-        inliner = _Inliner(pack, expand, f"h{function.name.part}_{at}_", partial(_is_handed, logs), logs)
+        inliner = _Inliner(graph.pack, expand, f"h{function.name.part}_{at}_", partial(pays, logs), logs)
         made = inliner.block(body)
         grown = inliner.calls and any(grows(let) and let.name in logs for let in lists_set_in_turns(made))
-        body = made if grown and folds_read(name, made, function.parameters) else body
+        body = made if grown and folds_read(name, made, function.parameters, graph) else body
     return body
-
-
-def _is_handed(names: set[str], call: ir.Result | ir.Call) -> bool:
-    return any(is_among(given, names) for given in call.arguments)
 
 
 def _returns(body: Body) -> int:
@@ -152,7 +157,10 @@ class _Inliner:
             result: Body = []
             leave: Body = [ir.Break(line)] * looping
             for at, each in enumerate(body):
-                own, rest = replace(rebuilt(each, read), line=line), body[at + 1 :]
+                own, rest = (
+                    replace(rebuilt(each, read), line=each.line if type(each) is ir.Loop else line),
+                    body[at + 1 :],
+                )
                 if type(own) is ir.Return:
                     ends: Body = [ir.Let(line, done.name, ir.Constant("bool", True))] * looping
                     return [*result, *returned(own.value), *ends, *leave]

@@ -20,7 +20,7 @@ from rulec.odds.analysis.cfg import Block, Graph, deck_variable
 from rulec.odds.analysis.fallibility import Risk, Risks, may_fail
 from rulec.odds.analysis.live_names import varying_in
 from rulec.odds.analysis.liveness import ALL, SHAPE, Demand, Live, is_compared, kept_checks, pruned, unread, whether
-from rulec.odds.analysis.logs import lists_set_in_turns, reads_late_cells
+from rulec.odds.analysis.logs import lists_set_in_turns
 from rulec.odds.analysis.many_rolls import empties_a_list, holds_many_rolls
 from rulec.odds.analysis.order import Orders
 from rulec.odds.analysis.reads import RUN, summarised
@@ -38,8 +38,8 @@ from rulec.odds.analysis.walks import sets_members, without_walks
 from rulec.odds.merge_states import MOST_REMEMBERED
 from rulec.odds.passes.aggregates import taken_apart
 from rulec.odds.passes.bounds import unchecked
-from rulec.odds.passes.counted_lists import as_numbers, gathers_rolls
 from rulec.odds.passes.counted_whiles import as_counted
+from rulec.odds.passes.folded_logs import as_folds, gathers_rolls
 from rulec.odds.passes.forwarding import forwarded
 from rulec.odds.passes.fused_maps import fused
 from rulec.odds.passes.inlining import with_changers, with_log_keepers
@@ -290,10 +290,8 @@ class Plan:
         program, function, parameters = self.planner.program, self.function, self.function.parameters
         if not lists_set_in_turns(body):
             return body
-        whole = with_log_keepers(body, function, program.pack, self.planner.expanded)
-        folded = as_numbers(logs := fused(whole, parameters), parameters)
-        if folded is body or reads_late_cells(whole, program.graph):
-            return body
+        whole = with_log_keepers(body, function, program.graph, self.planner.expanded)
+        folded = as_folds(logs := fused(whole, parameters, program.graph), parameters, program.graph)
         self._gathers |= folded is not logs and gathers_rolls(logs, parameters)
         return folded
 

@@ -212,7 +212,11 @@ class Circuits:
         while True:
             race.circuit = tracer = Tracer(self.host, race, plan.what, way, full)
             try:
-                schedule, race.tracing = scheduled(tracer), False
+                schedule = scheduled(tracer)
+                if tracer.met.several_places:
+                    way = way._replace(sorts_all=True)
+                    continue
+                race.tracing = False
                 winner, found = first_solved(schedule, others(tracer, schedule))
                 race.circuit, self.ways[plan] = None, way
                 return _odds(cast(Tracer, winner), outcomes[winner], found, plan)

@@ -91,7 +91,7 @@ class Bag:
         self.head: Callable[[int], Bag] | None = None
         """A plainer list, which is the same in so many of its first places."""
         self.end: Callable[[bool], object] | None = None
-        """If it is sorted: its last item, or else its first, where that can be found without sorting."""
+        """If it is sorted: gives its last item, or else its first, without sorting."""
         self.image: tuple[object, Callable[[object], object]] | None = None
         """If it has one item for each of another list: that list, and what gives the item."""
         self._before: list[Number] | None = None

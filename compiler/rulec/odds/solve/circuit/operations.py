@@ -244,9 +244,8 @@ class Operations(Sorts):
         return found
 
     def _item(self, bag: Bag, position: Number) -> object:
-        at_an_end = bag.end and isinstance(position, int) and (position == 1 or same(position, size_of(self, bag)))
-        if bag.end and at_an_end and (found := bag.end(position != 1)) is not DEAD:
-            return found
+        if bag.end and isinstance(position, int) and (position == 1 or same(position, size_of(self, bag))):
+            return bag.end(position != 1)
         bag = bag.head(max(1, high(position))) if bag.head else bag
         entries = bag.arranged()
         if not entries:
@@ -255,7 +254,7 @@ class Operations(Sorts):
             return entries[max(1, min(position, len(entries))) - 1].item
         hits = partial(lists.hits, self, bag, position)
         if isinstance(position, int) and lists.has_faces(entries):
-            found = lists.face_at(self, bag, position)
+            found: object = lists.face_at(self, bag, position)
         elif all(lists.is_plain(x.item) or (type(x.item) is Node and x.item.kind == "tied") for x in entries):
             return self.item_of(bag, hits())
         else:

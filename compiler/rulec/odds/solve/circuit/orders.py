@@ -34,7 +34,19 @@ class Sorts(Paths):
             # Keys that are rolled go each with its own item, so the machine would list them in every order.
             self.listed *= factorial(min(len(keys.entries), MOST_IN_ORDER))
 
+        read: set[str] = set()
+
+        def note(part: str) -> None:
+            read.add(part)
+            self.met.several_places |= len(read) > 1
+
+        @cache
+        def end(last: bool) -> object:
+            note("last" if last else "first")
+            return self._best_so_far([run[0] for run, _ in _side_by_side(bag, keys)], last)
+
         def runs() -> list[Run]:
+            note("order")
             keyed = list(_keyed(self, bag, key_of) if key_of else _side_by_side(bag, keys))
             placed = [
                 (value, at, entry._replace(gate=self.both(entry.gate, holds)))
@@ -65,16 +77,13 @@ class Sorts(Paths):
 
         made = Bag(type, bag.entries, bag.most, lambda: head(bag.most).entries)
         made.runs, made.part_of, made.head = runs, bag, head
-        if not bag.arrange and not keys.arrange and any(isinstance(entry.item, Form) for entry in keys.entries):
-            made.end = cache(lambda last: self._best_so_far(list(_side_by_side(bag, keys)), last))
+        if not (self.way.sorts_all or bag.arrange or keys.arrange) and lists.all_numbers(keys):
+            made.end = end if any(isinstance(entry.item, Form) for entry in keys.entries) else None
         return made
 
-    def _best_so_far(self, keyed: Keyed, last: bool) -> object:
+    def _best_so_far(self, pairs: list[tuple[Entry, object]], last: bool) -> object:
         """The item with the least key, or the greatest. Only the best so far is held, and not the key of each."""
-        pairs = [(entry, key) for run, _ in keyed for entry, key in run if isinstance(key, (int, Form))]
-        if len(pairs) < len([*keyed]):
-            return DEAD
-        keys = [plus(0, key, 1 if last else -1) for _, key in pairs]
+        keys = [plus(0, self.number(key), 1 if last else -1) for _, key in pairs]
         best: Number = min(map(low, keys)) - 1
         absent, found = low(best), pairs[0][0].item
         # Of equal keys, the one that is met first stays.

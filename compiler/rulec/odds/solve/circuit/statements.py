@@ -215,11 +215,12 @@ class Tracer(Chance):
             if not self._retried(loop, scope):
                 self._apart(loop, scope)
         else:
-            sizes = [bag.most for bag in _changed_lists(loop, scope)]
+            held, sizes = _lists_held(loop, scope), list[int]()
             for turn in range(MOST_TURNS):
                 if not high(self.here) or (sizes and not rolls and turn > max(sizes) and isinstance(self.here, Form)):
                     break
                 self._turn(loop, None, scope)
+                sizes = sizes or [bag.most for bag in held if bag not in _lists_held(loop, scope)]
             if high(self.here) and (rolls or not sizes):
                 raise Unsupported
             # One that changes a list is taken to end with its items. If any run goes on, the machine takes over.
@@ -530,10 +531,10 @@ class Tracer(Chance):
 def _carries_a_pool(loop: ir.Loop[Source], scope: Scope) -> bool:
     """Whether it counts its turns and changes a pool, as in pushing twice. The machine would list that pool."""
     counters = [x.name for x in loop.body if type(x) is ir.Let and type(scope.get(x.name)) is int and counts(x)]
-    return not free_names(loop.body[0]).isdisjoint(counters) and any(map(_is_rolled, _changed_lists(loop, scope)))
+    return not free_names(loop.body[0]).isdisjoint(counters) and any(map(_is_rolled, _lists_held(loop, scope)))
 
 
-def _changed_lists(loop: ir.Loop[Source], scope: Scope) -> list[Bag]:
+def _lists_held(loop: ir.Loop[Source], scope: Scope) -> list[Bag]:
     """Those in the variables that it sets, or in their fields."""
     held = [scope.get(assigned(each) or "") for each in statements(loop.body)]
     for value in held:

@@ -12,13 +12,14 @@ from rulec.ir.operations import Op
 from rulec.ir.resolve import appended, apply
 from rulec.ir.walk import assigned, expressions, free_names, inside_changed, statements
 from rulec.odds.analysis.accumulators import accumulators
-from rulec.odds.analysis.trees import Body, Source, is_among, leaves, locals_read, variant
+from rulec.odds.analysis.trees import Body, Source, bare, is_among, leaves, locals_read, variant
 from rulec.odds.passes.items_in_hand import on_one_item
 from rulec.odds.weights import Value
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole
 
 _SEARCHES = (Op.IN, Op.SUBTRACT_LISTS)
+_TAKEN_OUT = ir.Constant("text", "taken out")
 _LOOKUPS = (Op.ITEM, Op.FIND)
 _ACCUMULATING = (Op.ADD, Op.SUBTRACT, Op.MAX, Op.MIN)
 _RANKINGS = (Op.LESS, Op.AT_MOST, Op.GREATER, Op.AT_LEAST)
@@ -51,9 +52,9 @@ def picks(loop: ir.Each[Source]) -> tuple[ir.Expr, str, str | None] | None:
     match [each for each in loop.body if type(each) is not ir.Spend]:
         case [ir.Sample(source=ir.Place(items=items, taken=taken)) as place, ir.Let() as let, *rest]:
             own, at = {loop.name, let.name}, ir.Local("int", place.name)
-            match _bare(let.value):
+            match bare(let.value):
                 case ir.Apply(op=Op.JOIN_LISTS, arguments=[ir.Local(name=let.name), more]):
-                    item = _bare(more)
+                    item = bare(more)
                     if not (type(item) is ir.Apply and item.op is Op.LIST and len(item.arguments) == 1):
                         return None
                 case _:
@@ -68,10 +69,6 @@ def picks(loop: ir.Each[Source]) -> tuple[ir.Expr, str, str | None] | None:
     return None
 
 
-def _bare(expr: ir.Expr) -> ir.Expr:
-    return expr.arguments[0] if type(expr) is ir.Apply and expr.op is Op.WEIGHED else expr
-
-
 def takes_any_order(loop: ir.Each[Source], outer: Container[str]) -> bool:
     """Whether it only accumulates, in plain variables or in the items of lists and the members of `per` values."""
 
@@ -84,9 +81,9 @@ def _as_plain(body: Body) -> Body:
     made: Body = []
     for at, each in enumerate(body):
         match each:
-            case ir.Let(value=ir.Apply(op=Op.SUBTRACT_LISTS, arguments=taken)):
-                # Items can be taken out in any order.
-                made.append(replace(each, value=ir.Apply("int", Op.SUBTRACT, taken)))
+            case ir.Let(value=ir.Apply(op=Op.SUBTRACT_LISTS, arguments=[old, taken])) if is_among(old, {each.name}):
+                # Items can be taken out in any order, if nothing else is done to the list.
+                made += ir.Let(each.line, "", taken), replace(each, value=_TAKEN_OUT)
                 continue
             case ir.If(test=ir.Apply(op=op, arguments=sides), then=then, otherwise=[]) if op in _RANKINGS:
                 # `if x > best[k]`, then `best[k] = x`.

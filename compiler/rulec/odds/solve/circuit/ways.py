@@ -17,6 +17,8 @@ class Way(NamedTuple):
     """By which of their fields cards stand together."""
     guesses: bool = False
     """Whether a pool whose size other pools decide is drawn beside those, in every size."""
+    sorts_all: bool = False
+    """Whether the first and last items of a sort are read off the whole order, and not found as the best so far."""
     loops_by_face: bool = False
     """Whether a loop over a pool takes all the dice of each face, where it would take the die of each rank."""
     rolls_by_face: bool = False
@@ -30,6 +32,8 @@ class Met:
     ties: bool = False
     facets: int = 1
     sizes: bool = False
+    several_places: bool = False
+    """Whether more was read of a sort than the one end that was found apart."""
     loops_by_rank: bool = False
     """Whether a loop that reads no other pool has taken one rank by rank."""
     best_of_many: bool = False

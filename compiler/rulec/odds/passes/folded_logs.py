@@ -12,10 +12,21 @@ from rulec.ir.operations import Op
 from rulec.ir.resolve import apply, binary
 from rulec.ir.walk import assigned, expressions, inside_changed, rebuilt, statements
 from rulec.odds.analysis.live_names import NO_NAMES, live_after_turn
-from rulec.odds.analysis.logs import Fold, Folds, bare, fold_in, folds_read, grows, opened, over, pieces, root
-from rulec.odds.analysis.trees import Body, Source, Statement, appended_to, is_among, leaves, loops_that_roll, variant
+from rulec.odds.analysis.logs import Fold, Folds, fold_in, folds_read, grows, opened, over, pieces, root
+from rulec.odds.analysis.trees import (
+    Body,
+    Source,
+    Statement,
+    appended_to,
+    bare,
+    is_among,
+    leaves,
+    loops_that_roll,
+    variant,
+)
 from rulec.odds.analysis.walks import is_walk
 from rulec.pack import types as t
+from rulec.pack.analysis.graph import Graph
 from rulec.pack.type_facts import is_whole, optional
 
 _ADDING = Op.ADD, ir.Constant("int", 0)
@@ -29,7 +40,7 @@ _TOTALS = {
 _EXTREMES = {Op.MAX_ITEM: Op.MAX, Op.MIN_ITEM: Op.MIN}
 
 
-def as_numbers(body: Body, parameters: tuple[str, ...]) -> Body:
+def as_folds(body: Body, parameters: tuple[str, ...], graph: Graph) -> Body:
     """The same list if nothing changes."""
     loops = loops_that_roll(body)
     grown = [each for loop in loops for each in statements(loop.body) if grows(each)]
@@ -37,9 +48,9 @@ def as_numbers(body: Body, parameters: tuple[str, ...]) -> Body:
         return body
     # A list is made before it is added to another, and is only read by folds once that other is gone.
     for name in dict.fromkeys([assigned(each) or "" for each in reversed(grown)]):
-        if _pays(name, body, parameters) and (folds := folds_read(name, body, parameters)):
+        if _pays(name, body, parameters) and (folds := folds_read(name, body, parameters, graph)):
             folder = _Folder(folds, name)
-            given = [each for name in parameters if name in folds for each in folder.of_whole(body[0].line, name)]
+            given = [each for log in parameters if log in folds for each in folder.of_whole(body[0].line, log)]
             body = given + folder.block(body)
     return body
 
