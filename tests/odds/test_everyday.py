@@ -49,6 +49,7 @@ SMALL = [
     "moved_both_ways(8)",
     "sinking(8)",
     "some_are_none",
+    "bursts(3)",
     "taken_and_raised",
     "was_dealt(empty, 5)",
     "was_dealt(pair, 5)",

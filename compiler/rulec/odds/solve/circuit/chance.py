@@ -115,6 +115,7 @@ class Chance(Hands):
         self, odds: Callable[..., Outcomes], arguments: Sequence[object], types: Sequence[t.Type], numbers: bool = True
     ) -> object:
         """An act of chance, whose odds are worked out now for all that its arguments can be."""
+        self.rolls += 1
         call, operands = self.bound(odds, arguments, types)
         supports = [support(node) or () for node in operands]
         if not 0 < prod(map(len, supports)) <= MOST_CASES:
