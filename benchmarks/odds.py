@@ -22,6 +22,7 @@ from typing import Any
 import icepool
 from harness import machine
 from odds_campaigns import CAMPAIGNS
+from odds_contests import CONTESTS
 from odds_fresh import FRESH
 from odds_further import FURTHER
 from odds_games import GAMES
@@ -40,7 +41,14 @@ from rulec.runtime.errors import RulesError
 from rulec.syntax.lines.source import read_source
 
 PEERS = ("icepool", "dyce", "dicetables")
-TUNED = {"games": GAMES, "more_games": MORE_GAMES, "puzzles": PUZZLES, "long_games": LONG_GAMES, "campaigns": CAMPAIGNS}
+TUNED = {
+    "games": GAMES,
+    "more_games": MORE_GAMES,
+    "puzzles": PUZZLES,
+    "long_games": LONG_GAMES,
+    "campaigns": CAMPAIGNS,
+    "contests": CONTESTS,
+}
 RUNS = 15
 SECONDS = 1
 """A way that has taken this long in all is not run again."""
