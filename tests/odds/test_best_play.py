@@ -41,6 +41,10 @@ def test_known_figures(games, question, best):
     assert games.roll(f"best(({question}))") == best == games.odds(question, best=True).best
 
 
+def test_the_largest_fight_that_the_manual_promises_is_solved(games):
+    assert round(float(games.odds("fight(12, 8, 6)", best=True).best), 6) == 0.652453
+
+
 def test_a_count_of_turns_has_an_exact_mean_though_its_outcomes_have_no_end(games):
     found = games.odds("-pig_turns(25)", best=True)
     assert 0 < found.unresolved < Fraction(1, 10**9)

@@ -22,7 +22,7 @@ from rulec.runtime.values.compound import Record, symbols_in
 Move: TypeAlias = tuple[int, int]
 """The next state, and what the way there adds to the result."""
 Piles: TypeAlias = tuple[Pile, ...]
-_PER_STATE, _PER_MOVE, _PER_STRETCH, _PER_BLOCK, _PER_ASKING = 45, 18, 600, 2, 45
+_PER_STATE, _PER_MOVE, _PER_STRETCH, _PER_BLOCK, _PER_ASKING = 45, 16, 600, 2, 45
 _SMALL_STRETCH = 5_000
 """The engine's first so many steps count twice, as they are slower than those of a long run."""
 ASKED_AT, UNNAMED = "where it is asked", "what has come up so far"
