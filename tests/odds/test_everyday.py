@@ -50,6 +50,7 @@ SMALL = [
     "sinking(8)",
     "some_are_none",
     "bursts(3)",
+    "led_by_one",
     "taken_and_raised",
     "was_dealt(empty, 5)",
     "was_dealt(pair, 5)",
@@ -112,6 +113,12 @@ def test_a_large_question_takes_little_work(game, question, most):
     (values, failures, _), work = odds_and_work(game, question)
     assert sum(values.values()) + sum(failures.values()) == 1
     assert work < most
+
+
+def test_the_order_of_a_hand_is_not_drawn_anew_for_each_try(game, monkeypatch):
+    even = {1: Fraction(1, 2), 2: Fraction(1, 2)}
+    assert odds(game, "held_out").outcomes == even
+    assert by_each_method(game, "held_out", monkeypatch)[0] == even
 
 
 def test_a_count_of_turns_that_is_only_compared_leaves_nothing_unresolved(game):

@@ -39,6 +39,8 @@ class Hands(Expressions):
         super().__init__(planner, budget, what, way)
         self.dealt: dict[str, list[Pool]] = {deck: [] for deck in full_decks}
         """The hands so far, of each deck that was full at the start."""
+        self.belated: dict[int, int] = {}
+        """Where the nodes of an order belong. They are made when it is first read, but all turns of a loop share it."""
 
     def hand(self, deck: str, size: object) -> Bag:
         """Only from a deck that was full and does not run out.
@@ -119,29 +121,32 @@ class Hands(Expressions):
     def _bag(self, kind: t.Type, cards: Sequence[Entry], counts: Sequence[Number], pool: Pool) -> Bag:
         held = [within(n, 0, high(card.copies)) if pool.cards else n for card, n in zip(cards, counts, strict=True)]
         entries = [Entry(card.item, n) for card, n in zip(cards, held, strict=True)]
+        shuffle = Shuffle(len(self.nodes) - 1)
 
         def arranged() -> Entries:
             if not self.way.in_order:
                 raise OrderIsRead
-            return [Entry(self._only_item(one), 1, lists.size_of(self, one)) for one in self.turned_up(made)]
+            return [Entry(self._only_item(one), 1, lists.size_of(self, one)) for one in self.turned_up(made, shuffle)]
 
         made = Bag(kind, entries, pool.most, arranged if pool.most > 1 else None)
         if not self.way.in_order and pool.most > 1:
-            runs = [Run(entries, Shuffle())]
+            runs = [Run(entries, shuffle)]
             made.runs = lambda: runs
         return made
 
-    def turned_up(self, hand: Bag) -> list[Bag]:
+    def turned_up(self, hand: Bag, shuffle: Shuffle) -> list[Bag]:
         """Each is a hand of one from what the others have left. Those that nobody looks at are never worked out."""
         if hand.most > MOST_IN_ORDER:
             raise OrderIsRead
         left, listed, found = Bag(hand.type, hand.entries, hand.most), self.listed, []
+        first = len(self.nodes)
         for _ in range(hand.most):
             if not isinstance(one := self.under([False], self.picked, hand.type, left, 1, False), Bag):
                 raise OrderIsRead
             self.listed = listed  # The machine may well see that the order makes no difference.
             left, one.part_of = changes.without(self, hand.type, left, one), hand
             found.append(one)
+        self.belated.update(dict.fromkeys(range(first, len(self.nodes)), shuffle.after))
         return found
 
     def _ranked(self, cards: Sequence[Entry]) -> tuple[list[Entry], list[int]]:

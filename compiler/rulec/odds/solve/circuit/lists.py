@@ -47,7 +47,10 @@ Entries = Sequence[Entry]
 class Shuffle:
     """Marks items of which any order is as likely as any other. Only one sort may draw that order."""
 
-    drawn = False
+    def __init__(self, after: int) -> None:
+        self.after = after
+        """The last node that was made before the items fell in their order."""
+        self.drawn = False
 
 
 class Run(NamedTuple):

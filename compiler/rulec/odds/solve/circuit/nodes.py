@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import comb, lcm
 from typing import Literal, NamedTuple, TypeAlias, cast
 
@@ -144,9 +144,9 @@ def _read_by(roots: Sequence[Node]) -> Iterator[Node]:
         seen.update(node.operands)
 
 
-def reads_before(roots: Sequence[Node], first: int) -> bool:
-    """Whether any of these depends on a node that was made before the `first`."""
-    return any(node.id < first for node in _read_by(roots))
+def reads_before(roots: Sequence[Node], first: int, belated: Mapping[int, int]) -> bool:
+    """Whether any of these depends on a node that was made before the `first`, or that belongs there."""
+    return any(belated.get(node.id, node.id) < first for node in _read_by(roots))
 
 
 def pools_read(numbers: Iterable[Number]) -> set[Pool]:

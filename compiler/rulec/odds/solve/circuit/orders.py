@@ -24,7 +24,7 @@ Keyed = Iterable[tuple[list[tuple[Entry, object]], Shuffle | None]]
 
 
 class Sorts(Paths):
-    def turned_up(self, hand: Bag) -> list[Bag]:
+    def turned_up(self, hand: Bag, shuffle: Shuffle) -> list[Bag]:
         """Its items one by one, in a random order."""
         raise NotImplementedError
 
@@ -120,7 +120,7 @@ class Sorts(Paths):
         self.met.ties |= bool(shuffle)
         if shuffle and self.way.draws_ties:
             shuffle.drawn = True
-            return [one.entries for one in self.turned_up(Bag(tied.type, tied.entries, high(size)))]
+            return [one.entries for one in self.turned_up(Bag(tied.type, tied.entries, high(size)), shuffle)]
         # Each place holds one of these items, and nobody knows which. That is enough to read what they share.
         places = [self.node("tied", ()) for _ in range(high(size))]
         for node in places:

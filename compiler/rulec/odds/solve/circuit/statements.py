@@ -282,7 +282,7 @@ class Tracer(Chance):
         return True
 
     def _reads_before(self, roots: Sequence[Node], first: int) -> bool:
-        return reads_before([*roots, *[node for node, _ in self.filters if node.id >= first]], first)
+        return reads_before([*roots, *[node for node, _ in self.filters if node.id >= first]], first, self.belated)
 
     def _as_any_turn(self, conditions: Sequence[Number], work: Callable[[], None]) -> None:
         outer, self.own_from = self.own_from, max(self.own_from, len(self.nodes))
@@ -408,7 +408,7 @@ class Tracer(Chance):
                 if shuffled and max(runs) == 1:
                     start = self.bag(at_first[name], made.type)
                     added = Bag(made.type, made.entries[len(start.entries) :], most, no_order)
-                    added.runs = [Run(added.entries, Shuffle())].copy
+                    added.runs = [Run(added.entries, Shuffle(len(self.nodes) - 1))].copy
                     cast(Bag, scope[name]).runs = lists.joined(made.type, start, added).runs
 
     def _in_place(self, loop: ir.Each[Source], scope: Scope) -> bool:
