@@ -21,7 +21,8 @@ def running(game, question):
 def by_each_method(game, question, monkeypatch):
     """The odds, on which a circuit that is never overtaken and the machine must agree."""
     found = []
-    for circuit in (True, False):
+    # A circuit cannot give back what is left of a deck, so not every call may be one.
+    for circuit in (Plan.may_be_circuit, False):
         monkeypatch.setattr(Plan, "multiplies", circuit)
         for name, value in (("calls.SMALL_CALL", 0), ("calls.HEAD_START", 10**9), ("plain_pools.FEWEST_FACES", 2)):
             monkeypatch.setattr(f"rulec.odds.solve.circuit.{name}", value)
