@@ -10,6 +10,8 @@ from msgspec import Struct
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.walk import assigned, expressions, free_names, rebuilt, statements
+from rulec.pack import types as t
+from rulec.pack.type_facts import present
 from rulec.stack import with_stack_room
 
 Kind = Literal["add", "any", "all", "best", "best_sum"]
@@ -96,6 +98,10 @@ def summary_in(statement: Statement) -> Summary | None:
 
 def is_among(expr: ir.Expr, names: set[str]) -> bool:
     return type(expr) is ir.Local and expr.name in names
+
+
+def item_type(kind: t.Type) -> t.Type:
+    return inner.item if isinstance(inner := present(kind), (t.ListType, t.PerType)) else "nothing"
 
 
 def bare(items: ir.Expr) -> ir.Expr:

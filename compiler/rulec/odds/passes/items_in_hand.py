@@ -11,8 +11,7 @@ from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.resolve import apply
 from rulec.ir.walk import assigned, children, expressions, free_names, inside_changed, rebuilt, statements
-from rulec.odds.analysis.trees import Body, Source, has_rolls, is_among, variant
-from rulec.pack import types as t
+from rulec.odds.analysis.trees import Body, Source, has_rolls, is_among, item_type, variant
 
 _GETTERS = {Op.WITH_ITEM: Op.ITEM, Op.WITH_MEMBER: Op.MEMBER}
 
@@ -25,14 +24,15 @@ def promoted(body: Body) -> Body:
             type(loop) is not ir.Each
             or type(loop.source) is not ir.Apply
             or loop.source.op not in (Op.RANGE, Op.MEMBERS)
+            or not has_rolls(loop.body)
         ):
             continue
         setters = [x for x in expressions(statements(loop.body)) if type(x) is ir.Apply and x.op in _GETTERS]
         lists = {x.name: (x, _GETTERS[each.op]) for each in setters if type(x := each.arguments[0]) is ir.Local}
-        for items, getter in lists.values() if has_rolls(loop.body) else ():
+        for items, getter in lists.values():
             if any(items.name in free_names(each) for each in statements(body[at + 1 :])):
                 continue
-            read = apply(_item_type(items), getter, items, ir.Local(_item_type(loop.source), loop.name))
+            read = apply(item_type(items.type), getter, items, ir.Local(item_type(loop.source.type), loop.name))
             if (getter is Op.MEMBER or _is_there(loop, items)) and (found := on_one_item(loop, items)):
                 result[at] = loop = replace(loop, body=[ir.Let(loop.line, found[0].name, read), *found[1]])
     return result
@@ -42,7 +42,7 @@ def on_one_item(loop: ir.Each[Source], items: ir.Local) -> tuple[ir.Local, Body]
     """If a turn reads and sets only its own item of a list or `per` value: a variable for that, and the turn on it."""
     flat, places = list(statements(loop.body)), {loop.name}
     places.update([x.name for x in flat if type(x) is ir.Let and x.name.startswith("%") and is_among(x.value, places)])
-    item = ir.Local(_item_type(items), variant(items.name, "item"))
+    item = ir.Local(item_type(items.type), variant(items.name, "item"))
 
     def read(expr: ir.Expr) -> ir.Expr:
         match expr:
@@ -71,10 +71,6 @@ def on_one_item(loop: ir.Each[Source], items: ir.Local) -> tuple[ir.Local, Body]
     if any(items.name in free_names(each) or assigned(each) in {items.name, *places} for each in inside):
         return None
     return item, turn
-
-
-def _item_type(items: ir.Expr) -> t.Type:
-    return items.type.item if isinstance(items.type, (t.ListType, t.PerType)) else ir.OPAQUE
 
 
 def _is_there(loop: ir.Each[Source], items: ir.Local) -> bool:

@@ -29,10 +29,10 @@ _SETS = frozenset((Op.WITH_ITEM, Op.WITH_MEMBER, Op.WITH_FIELD))
 
 
 def saturated(body: Body, parameters: tuple[str, ...]) -> Body:
-    looped = [x for loop in loops_that_roll(body) for x in statements(loop.body) if type(x) is ir.Let]
-    if not (names := {let.name for let in looped if _may_saturate(let.value)}):
+    looped = [x for loop in loops_that_roll(body) for x in statements(loop.body)]
+    if not (names := {x.name for x in looped if type(x) is ir.Let and _may_saturate(x.value)}):
         return body
-    reads = _Reads(body, parameters)
+    reads = _Reads(body, parameters, looped)
     changes = {id(old): made for place in reads.sums if place[0] in names for old, made in reads.cut_down(place)}
 
     def changed(expr: ir.Expr) -> ir.Expr:
@@ -54,7 +54,7 @@ def _may_saturate(value: ir.Expr) -> bool:
 class _Reads:
     """How each place is read, anywhere in a function."""
 
-    def __init__(self, body: Body, parameters: tuple[str, ...]) -> None:
+    def __init__(self, body: Body, parameters: tuple[str, ...], looped: Body) -> None:
         self.flat, self.parameters = list(statements(body)), parameters
         self.cuts = defaultdict[Place, list[int]](list)
         """It is asked whether the number is at least each of these."""
@@ -66,7 +66,7 @@ class _Reads:
         self.whole: set[Place] = set()
         self.steering: set[Place] = set()
         """Those that a loop reads for more than to end."""
-        inside = {id(each) for loop in loops_that_roll(body) for each in statements(loop.body)}
+        inside = set(map(id, looped))
         for each in self.flat:
             self.in_loop = id(each) in inside
             self.ending = _alone(each.test, Op.OR) if type(each) is ir.If and _only_leaves(each) else []

@@ -244,9 +244,9 @@ class Plan:
     @cached_property
     def read_of_calls(self) -> dict[str, Demand]:
         """By the variables that take their results. Nothing is told where a rewritten loop may have moved a call."""
-        calls = [(block.act, self.steps[block.number].act) for block in self.graph.blocks if block.act]
         if loops_that_roll(cast(Body, self.function.body)):
             return {}
+        calls = [(block.act, self.steps[block.number].act) for block in self.graph.blocks if block.act]
         return {
             sample.name: SHAPE if act.demand.demand is False else act.demand.demand
             for sample, act in calls

@@ -12,13 +12,14 @@ from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
 from rulec.ir.walk import free_names
 from rulec.odds.analysis.invariants import hoisted
+from rulec.odds.analysis.trees import item_type
 from rulec.odds.solve.circuit import lists
 from rulec.odds.solve.circuit.forms import high, negation, same
 from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, size_of
 from rulec.odds.solve.circuit.nodes import UNSET, Form, Node, Number, OrderIsRead, Unsupported
 from rulec.odds.solve.circuit.operations import NO_RULE, Operations, is_number
 from rulec.odds.solve.circuit.paths import DEAD
-from rulec.odds.solve.circuit.values import Function, are_known, item_type, lacks_none
+from rulec.odds.solve.circuit.values import Function, are_known, lacks_none
 from rulec.pack.type_facts import present
 from rulec.runtime.values.compound import Choice, Row
 from rulec.runtime.values.dice import Dice

@@ -9,6 +9,7 @@ from typing import cast
 
 from rulec.ir import nodes as ir
 from rulec.ir.operations import Op
+from rulec.odds.analysis.trees import item_type
 from rulec.odds.solve.circuit import changes, lists
 from rulec.odds.solve.circuit.forms import (
     by_face,
@@ -26,7 +27,7 @@ from rulec.odds.solve.circuit.lists import Bag, Entries, Entry, added_up, all_nu
 from rulec.odds.solve.circuit.nodes import Among, Form, Node, Number, Spread, TooManyCases, Unsupported
 from rulec.odds.solve.circuit.orders import Sorts
 from rulec.odds.solve.circuit.paths import DEAD, DeadEnd
-from rulec.odds.solve.circuit.values import Parts, are_known, as_bag, item_type, parts_of, per_like
+from rulec.odds.solve.circuit.values import Parts, are_known, as_bag, parts_of, per_like
 from rulec.pack import types as t
 from rulec.pack.type_facts import is_whole, present
 from rulec.runtime.values.compound import Per, Record

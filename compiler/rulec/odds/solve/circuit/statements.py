@@ -220,7 +220,8 @@ class Tracer(Chance):
                 if not high(self.here) or (sizes and not rolls and turn > max(sizes) and isinstance(self.here, Form)):
                     break
                 self._turn(loop, None, scope)
-                sizes = sizes or [bag.most for bag in held if bag not in _lists_held(loop, scope)]
+                if held and not sizes:
+                    sizes = [bag.most for bag in set(held).difference(_lists_held(loop, scope))]
             if high(self.here) and (rolls or not sizes):
                 raise Unsupported
             # One that changes a list is taken to end with its items. If any run goes on, the machine takes over.

@@ -9,6 +9,7 @@ from math import prod
 from operator import add, eq, mul
 from typing import TypeAlias, cast
 
+from rulec.odds.analysis.trees import item_type
 from rulec.odds.solve.circuit.changes import either_list
 from rulec.odds.solve.circuit.forms import by_face, form_of, high, negation, total, within
 from rulec.odds.solve.circuit.lists import Bag, Entry, is_plain, refuse_spellings, shown
@@ -64,10 +65,6 @@ def per_like(like: object, parts: Sequence[object], kind: t.Type) -> Parts:
         return Parts(parts, [kind] * len(parts), lambda *amounts: Per(like.domain, amounts))
     assert isinstance(like, Parts)
     return Parts(parts, [kind] * len(parts), like.make)
-
-
-def item_type(kind: t.Type) -> t.Type:
-    return inner.item if isinstance(inner := present(kind), (t.ListType, t.PerType)) else "nothing"
 
 
 def support(node: Node) -> Sequence[Value] | None:
